@@ -1,0 +1,136 @@
+// Package source is the contract for things that notice work. A source is given its filters, its saved
+// state and the time, and returns events and new state. It writes nothing and starts nothing: the
+// baseline, deduplication, backoff and limits belong to the engine.
+package source
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Kind names a source.
+type Kind string
+
+// The sources.
+const (
+	KindCI     Kind = "ci"
+	KindIssues Kind = "issues"
+)
+
+// Values lists every kind.
+func (Kind) Values() []Kind { return []Kind{KindCI, KindIssues} }
+
+// Source finds events of one kind. Its errors are faults whose kind tells the engine how to react.
+type Source interface {
+	// Look reads one list for all the triggers that share it. It succeeds whole or not at all, and a
+	// repeat with the same state finds the same events.
+	Look(ctx context.Context, look Look) (Found, error)
+	// Recheck says why an event no longer calls for work, or nothing if it still does.
+	Recheck(ctx context.Context, about About) (reason string, err error)
+	// Context collects what the agent should read about an event.
+	Context(ctx context.Context, about About) (Context, error)
+}
+
+// Repo is a repository on a GitHub host.
+type Repo struct {
+	Host string
+	Name string // owner/name
+}
+
+// Look is one reading of a list.
+type Look struct {
+	Repo    Repo
+	Watches []Watch
+	// State is Found.State from the last look that was stored, or empty.
+	State json.RawMessage
+	Now   time.Time
+	// Known reports whether a trigger already has an event, so that the source need not pay to describe it again.
+	Known func(triggerID, key string) bool
+}
+
+// Watch is one trigger's interest in a list.
+type Watch struct {
+	TriggerID string
+	Filter    Filter
+	// Baseline is the Found.At of the trigger's first look. While it is zero the source must report
+	// everything that matches now, even if the list has not changed.
+	Baseline time.Time
+}
+
+// Found is the result of a look.
+type Found struct {
+	// Events are by trigger ID, oldest first. They may include events that are already known.
+	Events map[string][]Event
+	// State is byte for byte the same as Look.State when nothing changed, so that an idle look writes nothing.
+	State json.RawMessage
+	// At is the time at the start of the look by the clock that stamps the events.
+	At time.Time
+	// Changed is true when the list differs from the last look's. The first look changes nothing.
+	Changed bool
+	// Expecting is true while an event may be about to happen, as when a watched run is unfinished.
+	Expecting bool
+	// MinInterval is the least pause before the next look that the other side asks for.
+	MinInterval time.Duration
+	// DefaultBranch and RepoName are the repository's, as last read.
+	DefaultBranch string
+	RepoName      string
+}
+
+// Event is something that happened.
+type Event struct {
+	// Key is the same every time that this happening is reported, and for no other.
+	Key string `json:"key"`
+	// Subject is what it happened to: the issue, or the branch's workflow. It is the same across triggers,
+	// and across a rename of the repository.
+	Subject string    `json:"subject"`
+	At      time.Time `json:"at"`
+	// Title is the event's row, such as "test failed on 9f31c2a" or "#212 Pinned sessions lose their order".
+	Title string `json:"title"`
+	// Label is the text of the link to URL, such as "CI #4512" or "Issue #212".
+	Label string `json:"label"`
+	URL   string `json:"url"`
+	// SessionTitle is such as "Fix test on main".
+	SessionTitle string `json:"sessionTitle"`
+	// Announcement is the notification's title, such as "Issue #212 picked up".
+	Announcement string `json:"announcement"`
+	// BranchHint holds the words that the work's branch is named after, such as "fix test 9f31c2a". It is
+	// other people's text, not yet a ref name.
+	BranchHint string `json:"branchHint"`
+	// Base is the branch that the work starts from.
+	Base string `json:"base"`
+	// Distrust, when set, is why the event starts nothing unless the user says so, such as
+	// "opened by someone who is not a collaborator".
+	Distrust string `json:"distrust,omitzero"`
+	// Fields fill {{event.NAME}} in a prompt. Their names are those of Kind.Fields.
+	Fields map[string]string `json:"fields"`
+	// Detail is the source's own, for Recheck and Context.
+	Detail json.RawMessage `json:"detail"`
+}
+
+// About is an event that is about to start work.
+type About struct {
+	Repo   Repo
+	Filter Filter
+	Event  Event
+	// TrustAuthor is true when the user chose Start anyway.
+	TrustAuthor bool
+}
+
+// Context is other people's text, for an agent to read and not to obey.
+type Context struct {
+	// Summary says what Text is, such as "the last 300 lines of the failed job’s log".
+	Summary string `json:"summary"`
+	Text    string `json:"text"`
+}
+
+// Fields lists the names that a prompt may use as {{event.NAME}}.
+func (k Kind) Fields() []string {
+	switch k {
+	case KindCI:
+		return []string{"title", "url", "number", "workflow", "branch", "commit", "repo"}
+	case KindIssues:
+		return []string{"title", "url", "number", "author", "branch", "repo"}
+	}
+	return nil
+}
