@@ -6,3 +6,17 @@ type Identity struct {
 	// Born is when the process started, in milliseconds since the epoch.
 	Born int64 `json:"born"`
 }
+
+// clockSlack allows for Linux, which derives a start time from a boot time in whole seconds that moves
+// when the clock is corrected.
+const clockSlack = 1000
+
+func (id Identity) same(other Identity) bool {
+	return id.PID == other.PID && max(id.Born-other.Born, other.Born-id.Born) <= clockSlack
+}
+
+// Alive reports whether this very process is still running.
+func (id Identity) Alive() bool {
+	now, ok := inspect(id.PID)
+	return ok && !now.dead && id.same(now.Identity)
+}
