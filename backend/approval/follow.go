@@ -1,0 +1,295 @@
+package approval
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The bounds of a scan. Past any but maxShown, the group is Incomplete.
+const (
+	maxShown   = 64 << 10
+	maxScanned = 1 << 20
+	maxFiles   = 200
+	maxDepth   = 8
+	maxFolders = 16
+	maxLooks   = 200_000
+)
+
+// runners maps a program to the files from which it learns what to run.
+var runners = map[string][]string{
+	"npm": {"package.json"}, "pnpm": {"package.json"}, "yarn": {"package.json"}, "bun": {"package.json"},
+	"make": {"GNUmakefile", "Makefile"}, "just": {"justfile"}, "task": {"Taskfile.yml", "Taskfile.yaml"},
+	"pre-commit": {".pre-commit-config.yaml"}, "lefthook": {"lefthook.yml", ".lefthook.yml", "lefthook-local.yml"},
+	"lint-staged": {"package.json", ".lintstagedrc", ".lintstagedrc.json", ".lintstagedrc.js", "lint-staged.config.js", "lint-staged.config.mjs"},
+}
+
+var (
+	// interpreters run a file whatever it is called.
+	interpreters = strings.Fields(". source eval sh bash zsh dash node deno bun python python3 ruby perl php pwsh")
+	// documents are what commands read and agents edit. Counting them would undo an approval with every session.
+	documents = strings.Fields(".md .txt .log .json .jsonl .lock .sum .mod .csv .html .css .svg .png")
+	// endings are what an import or `go run` leaves out.
+	endings = strings.Fields(".js .mjs .cjs .ts .py .rb /index.js /index.ts /main.go /__init__.py /__main__.py")
+)
+
+// passage is text that may name scripts, and the folder of the file that holds it.
+type passage struct {
+	text   string
+	folder string
+	depth  int
+}
+
+// follower adds to a group the files that its commands name, nearest first.
+type follower struct {
+	group *Group
+	dir   string
+	// roots are the folders in which a file that is named by an absolute path counts.
+	roots []string
+	queue []passage
+	// seen has the start of each file that was added.
+	seen map[string][]byte
+	// tasks has the package scripts that were queued.
+	tasks map[[2]string]bool
+	modes map[string]fs.FileInfo
+}
+
+func newFollower(group *Group, dir, projectDir string) *follower {
+	return &follower{
+		group: group, dir: resolved(dir), roots: []string{filepath.Clean(projectDir), resolved(projectDir)},
+		seen: map[string][]byte{}, tasks: map[[2]string]bool{}, modes: map[string]fs.FileInfo{},
+	}
+}
+
+func (f *follower) follow(ctx context.Context) error {
+	for i := 0; i < len(f.queue); i++ {
+		p := f.queue[i]
+		folders := slices.Compact([]string{".", p.folder})
+		for line := range strings.Lines(p.text) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			found := words(line)
+			folders = f.enter(folders, found)
+			for _, file := range f.named(found, folders) {
+				content, err := f.add(file, p.depth)
+				if err != nil {
+					return err
+				}
+				if filepath.Base(file) == "package.json" {
+					f.queueTasks(file, content, found, p.depth+1)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// enter adds the folders that a line may change to.
+func (f *follower) enter(folders, line []string) []string {
+	if !slices.ContainsFunc(line, func(word string) bool {
+		return slices.Contains([]string{"cd", "pushd", "-C", "--prefix", "--cwd", "--dir", "--directory"}, word)
+	}) {
+		return folders
+	}
+	for _, word := range line {
+		for _, place := range f.places(paths(word), folders) {
+			if info := f.stat(place); info == nil || !info.IsDir() || slices.Contains(folders, place) {
+				continue
+			}
+			if len(folders) == maxFolders {
+				f.group.Incomplete = true
+				return folders
+			}
+			folders = append(folders, place)
+		}
+	}
+	return folders
+}
+
+// named returns the files that exist of those that a line could run.
+func (f *follower) named(line, folders []string) (files []string) {
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(line, func(word string) bool { return slices.Contains(wanted, filepath.Base(word)) })
+	}
+	interpreted, imports := has(interpreters...), has("import", "require", "require_relative", "from", "-m", "run", "node")
+	consider := func(names []string, always bool) {
+		for _, place := range f.places(names, folders) {
+			info := f.stat(place)
+			if info != nil && info.Mode().IsRegular() && (always || executable(info) || !slices.Contains(documents, filepath.Ext(place))) {
+				files = append(files, place)
+			}
+		}
+	}
+	for _, word := range line {
+		names := paths(word)
+		consider(names, interpreted)
+		consider(runners[filepath.Base(word)], true)
+		name := names[len(names)-1]
+		if strings.Contains(name, "*") {
+			files = append(files, f.matching(name, folders)...)
+		}
+		if imports {
+			for _, ending := range endings {
+				consider([]string{name + ending}, false)
+			}
+			consider([]string{strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/") + ".py"}, false)
+		}
+	}
+	return files
+}
+
+// matching returns the scripts that a loop such as `for f in hooks.d/*` would run.
+func (f *follower) matching(pattern string, folders []string) (files []string) {
+	for _, place := range f.places([]string{pattern}, folders) {
+		parent := filepath.Dir(place)
+		if parent == "." && filepath.Ext(place) != ".sh" {
+			continue
+		}
+		entries, _ := os.ReadDir(f.locate(parent))
+		for _, entry := range entries {
+			file := filepath.Join(parent, entry.Name())
+			if match, _ := filepath.Match(filepath.Base(place), entry.Name()); !match {
+				continue
+			}
+			if info := f.stat(file); info != nil && (executable(info) || filepath.Ext(file) == ".sh") {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// places reads each name from each folder, and keeps those that are in the repository.
+func (f *follower) places(names, folders []string) (places []string) {
+	for _, name := range names {
+		for _, folder := range folders {
+			place := filepath.Clean(name)
+			if !filepath.IsAbs(name) {
+				place = filepath.Join(folder, name)
+			}
+			if filepath.IsLocal(place) || f.within(place) {
+				places = append(places, place)
+			}
+		}
+	}
+	return places
+}
+
+func (f *follower) within(path string) bool {
+	return slices.ContainsFunc(append([]string{f.dir}, f.roots...), func(root string) bool {
+		rest, err := filepath.Rel(root, path)
+		return err == nil && filepath.IsLocal(rest)
+	})
+}
+
+func (f *follower) locate(place string) string {
+	if filepath.IsAbs(place) {
+		return place
+	}
+	return filepath.Join(f.dir, place)
+}
+
+func (f *follower) stat(place string) fs.FileInfo {
+	info, known := f.modes[place]
+	if !known && len(f.modes) >= maxLooks {
+		f.group.Incomplete = true
+	} else if !known {
+		info, _ = os.Stat(f.locate(place))
+		f.modes[place] = info
+	}
+	return info
+}
+
+// add puts a file in the group once, queues its text and returns it.
+func (f *follower) add(place string, depth int) ([]byte, error) {
+	if info := f.stat(place); f.seen[place] != nil || info == nil || !info.Mode().IsRegular() {
+		return f.seen[place], nil
+	}
+	if len(f.seen) >= maxFiles || depth >= maxDepth {
+		f.group.Incomplete = true
+		return nil, nil
+	}
+	path := f.locate(place)
+	start, size, sum, err := read(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	f.seen[place] = start
+	shown := start
+	// A link to ~/.ssh/id_rsa must not put the key on the screen.
+	if !f.within(resolved(path)) {
+		shown = nil
+	}
+	f.group.Files = append(f.group.Files, newFile(filepath.ToSlash(place), shown, size, sum))
+	if !binary(start) && filepath.Base(place) != "package.json" {
+		f.group.Incomplete = f.group.Incomplete || size > maxScanned
+		f.queue = append(f.queue, passage{text: string(start), folder: filepath.Dir(place), depth: depth + 1})
+	}
+	return start, nil
+}
+
+// queueTasks follows only the scripts of a package that a line names, with their pre and post scripts.
+func (f *follower) queueTasks(file string, content []byte, line []string, depth int) {
+	var manifest struct {
+		Scripts    map[string]string `json:"scripts"`
+		LintStaged json.RawMessage   `json:"lint-staged"` //nolint:tagliatelle // The name is lint-staged's.
+	}
+	_ = json.Unmarshal(plain(content), &manifest)
+	for _, word := range line {
+		for _, task := range []string{"pre" + word, word, "post" + word} {
+			text := manifest.Scripts[task]
+			if task == "lint-staged" {
+				text += "\n" + string(manifest.LintStaged)
+			}
+			if key := [2]string{file, task}; text != "" && !f.tasks[key] {
+				f.tasks[key] = true
+				f.queue = append(f.queue, passage{text: text, folder: filepath.Dir(file), depth: depth})
+			}
+		}
+	}
+}
+
+func read(path string) (start []byte, size int64, sum [sha256.Size]byte, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, sum, err
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	if start, err = io.ReadAll(io.TeeReader(io.LimitReader(file, maxScanned), hash)); err != nil {
+		return nil, 0, sum, err
+	}
+	rest, err := io.Copy(hash, file)
+	return start, int64(len(start)) + rest, [sha256.Size]byte(hash.Sum(nil)), err
+}
+
+func newFile(path string, content []byte, size int64, sum [sha256.Size]byte) File {
+	if binary(content) {
+		content = nil
+	}
+	content = content[:min(len(content), maxShown)]
+	return File{Path: path, Bytes: size, Content: strings.ToValidUTF8(string(content), "\uFFFD"), Truncated: int64(len(content)) < size, sum: sum}
+}
+
+// binary looks at the first line alone, as shells do: they run a script that has a zero byte further down.
+func binary(content []byte) bool {
+	first, _, _ := bytes.Cut(content[:min(len(content), 80)], []byte("\n"))
+	return bytes.IndexByte(first, 0) >= 0
+}
+
+func executable(info fs.FileInfo) bool { return info.Mode()&0o111 != 0 }
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Clean(path)
+}

@@ -1,0 +1,90 @@
+package approval
+
+import (
+	"regexp"
+	"strings"
+)
+
+// maxWord is the longest path that a system takes.
+const maxWord = 4096
+
+// words returns what in one line of any language could name a file. It errs towards too many: a word that
+// names nothing costs a look at the disk, and one that is missed is a script that runs unapproved.
+func words(line string) []string {
+	var found []string
+	seen := map[string]bool{}
+	keep := func(word string) {
+		if word != "" && len(word) <= maxWord && !seen[word] && !strings.ContainsRune(word, 0) {
+			seen[word] = true
+			found = append(found, word)
+		}
+	}
+	// Each round takes off one layer of quotes, as in sh -c "node 'a b.js'".
+	texts := []string{outputFile.ReplaceAllString(line, " ")}
+	for range 4 {
+		var inner []string
+		for _, text := range texts {
+			for _, word := range split(text) {
+				keep(word)
+				if word != text && strings.ContainsAny(word, separators+`'"`) {
+					inner = append(inner, word)
+				}
+			}
+			// An apostrophe in a comment or a Windows path makes nonsense of the shell's rules.
+			for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators+`'"=:`, r) }) {
+				keep(strings.ReplaceAll(word, `\`, "/"))
+			}
+		}
+		texts = inner
+	}
+	return found
+}
+
+const separators = " \t\r\n;&|<>()`,[]"
+
+// outputFile matches a log that a command appends to, whose growth must not undo an approval.
+var outputFile = regexp.MustCompile(`>>\s*[^\s;&|<>()` + "`" + `]*\.(log|txt|jsonl)\b"?`)
+
+// split cuts text into words and removes their quotes, as a shell does.
+func split(text string) []string {
+	var found []string
+	var word strings.Builder
+	var open byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && open != '\'' && i+1 < len(text) && (open == 0 || strings.IndexByte("\"\\$`", text[i+1]) >= 0):
+			i++
+			word.WriteByte(text[i])
+		case open != 0 && c == open:
+			open = 0
+		case open == 0 && (c == '\'' || c == '"'):
+			open = c
+		case open == 0 && strings.IndexByte(separators, c) >= 0:
+			found = append(found, word.String())
+			word.Reset()
+		default:
+			word.WriteByte(c)
+		}
+	}
+	return append(found, word.String())
+}
+
+// computed matches a path up to the end of its last variable or substitution.
+var computed = regexp.MustCompile("^.*(\\$(env:)?\\w+|%\\w+%|[})`])[/\\\\]")
+
+// paths returns the ways to read a word as a path. Whatever a variable or substitution at its start comes
+// to, the rest is looked for in the folders that it could mean.
+func paths(word string) []string {
+	found := []string{word}
+	if _, value, ok := strings.Cut(word, "="); ok {
+		found = append(found, value)
+	}
+	if rest := computed.ReplaceAllString(word, ""); rest != word {
+		found = append(found, rest)
+	}
+	// What is left of $(dirname "$0")/x.sh, or of __dirname + "/x.js".
+	if rest, ok := strings.CutPrefix(word, "/"); ok {
+		found = append(found, rest)
+	}
+	return found
+}
