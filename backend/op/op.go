@@ -1,0 +1,77 @@
+// Package op declares operations and calls them. An operation is declared once, with its name, input,
+// output, grant and handler; every transport and the generated clients work from that declaration.
+package op
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/feed"
+)
+
+// Grant is a right that an operation requires.
+type Grant string
+
+// The grants. The user holds all of them, and an agent Read and Propose.
+const (
+	Read Grant = "read"
+	// Propose makes things that do nothing until the user turns them on, and turns things off.
+	Propose Grant = "propose"
+	Manage  Grant = "manage"
+)
+
+// Spec is what transports and generators know of an operation.
+type Spec struct {
+	// Name is service.verb, such as "sessions.start".
+	Name    string
+	Summary string
+	Grant   Grant
+	// Live is true when the operation needs a running engine.
+	Live bool
+	// Query is true when it changes nothing. Its answer holds until one of Topics changes.
+	Query   bool
+	Topics  []feed.Topic
+	In, Out reflect.Type
+}
+
+// Op is a typed handle on an operation.
+type Op[In, Out any] struct{ name string }
+
+// Caller carries calls to an engine, in this process or another.
+type Caller interface {
+	// Call takes and returns JSON. Its errors are faults.
+	Call(ctx context.Context, name string, in []byte) ([]byte, error)
+	// Watch passes on the change feed until ctx ends, the engine goes away or each fails.
+	Watch(ctx context.Context, each func(feed.Batch) error) error
+}
+
+// Call runs the operation.
+func (o Op[In, Out]) Call(ctx context.Context, caller Caller, in In) (out Out, err error) {
+	body, err := Encode(in)
+	if err != nil {
+		return out, err
+	}
+	if body, err = caller.Call(ctx, o.name, body); err != nil {
+		return out, err
+	}
+	return out, json.Unmarshal(body, &out)
+}
+
+// Encode writes JSON as every surface does: an empty list is [], and stray bytes in text fail nothing.
+func Encode[T any](value T, options ...json.Options) ([]byte, error) {
+	return json.Marshal(value, append(options, jsontext.AllowInvalidUTF8(true))...)
+}
+
+func decode[In any](name string, body []byte) (in In, err error) {
+	if len(body) == 0 {
+		return in, nil
+	}
+	if err := json.Unmarshal(body, &in, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+		return in, fault.New(fault.Invalid, "The input of %s is wrong: %v.", name, err)
+	}
+	return in, nil
+}

@@ -1,0 +1,31 @@
+// Package principal says who is behind a call.
+package principal
+
+import "context"
+
+// SessionVariable is set to the session's id in every agent's environment. It makes the CLI the agent
+// principal, and marks the processes to end after a crash.
+const SessionVariable = "SWITCHBOARD_SESSION"
+
+// Principal is who asks.
+type Principal string
+
+// The principals. Trigger never makes a call: it is who automatic starts are made for.
+const (
+	User    Principal = "user"
+	Agent   Principal = "agent"
+	Trigger Principal = "trigger"
+)
+
+type key struct{}
+
+// With returns a context for calls made by p.
+func With(ctx context.Context, p Principal) context.Context { return context.WithValue(ctx, key{}, p) }
+
+// From returns who makes the call. A context that nobody vouched for gets the fewest rights.
+func From(ctx context.Context) Principal {
+	if p, ok := ctx.Value(key{}).(Principal); ok {
+		return p
+	}
+	return Agent
+}

@@ -1,0 +1,63 @@
+package session
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/fault"
+	"switchboard/backend/workspace"
+)
+
+// Choices is what a session runs with. An empty field inherits: from the project's defaults, and then
+// from the agent's own.
+type Choices struct {
+	Workspace workspace.Kind `json:"workspace,omitzero"`
+	Profile   string         `json:"profile,omitzero"`
+	Model     string         `json:"model,omitzero"`
+	Effort    string         `json:"effort,omitzero"`
+	Mode      agent.Mode     `json:"mode,omitzero"`
+}
+
+// Resolve fills what was left to inherit.
+func (c Choices) Resolve(defaults Choices) Choices {
+	return Choices{
+		Workspace: cmp.Or(c.Workspace, defaults.Workspace, workspace.Worktree),
+		Profile:   cmp.Or(c.Profile, defaults.Profile),
+		Model:     cmp.Or(c.Model, defaults.Model),
+		Effort:    cmp.Or(c.Effort, defaults.Effort),
+		Mode:      cmp.Or(c.Mode, defaults.Mode, agent.ModeDefault),
+	}
+}
+
+var (
+	efforts   = []string{"low", "medium", "high", "xhigh", "max"}
+	modelName = regexp.MustCompile(`^[A-Za-z0-9][^\s\p{C}]{0,199}$`)
+)
+
+// Validate refuses what no agent could run with.
+func (c Choices) Validate() error {
+	if c.Workspace != "" && !slices.Contains(c.Workspace.Values(), c.Workspace) {
+		return fault.Field("choices.workspace", "There is no workspace %q. Use worktree or folder.", c.Workspace)
+	}
+	if c.Model != "" && !modelName.MatchString(c.Model) {
+		return fault.Field("choices.model", "%q is not a model's name. `switchboard model list` shows the choices.", c.Model)
+	}
+	if c.Effort != "" && !slices.Contains(efforts, c.Effort) {
+		return fault.Field("choices.effort", "There is no effort %q. Use one of %s.", c.Effort, strings.Join(efforts, ", "))
+	}
+	return ValidateMode(c.Mode)
+}
+
+// ValidateMode accepts the agent's modes and the empty one.
+func ValidateMode(mode agent.Mode) error {
+	switch {
+	case mode == "" || slices.Contains(mode.Values(), mode):
+		return nil
+	case strings.Contains(strings.ToLower(string(mode)), "bypass"):
+		return fault.Field("choices.mode", "Switchboard never runs an agent with Bypass permissions. Use default, acceptEdits or plan, and add narrow rules for what may run without asking.")
+	}
+	return fault.Field("choices.mode", "There is no mode %q. Use default, acceptEdits or plan.", mode)
+}

@@ -1,0 +1,60 @@
+package store
+
+import (
+	"gorm.io/gorm"
+
+	"switchboard/backend/feed"
+	"switchboard/backend/session"
+	"switchboard/backend/trigger"
+)
+
+var events = table{name: "events", noun: "event", command: "trigger events ID"}
+
+// eventRows leaves out what the source found, which can be as long as an issue.
+func (q Queries) eventRows(more string) *gorm.DB {
+	return q.db.Table("events").Select(`events.id, trigger_id, key, subject, kind, title, label, url, state, reason, by_hand,
+		session_id, at, seen_at,
+		COALESCE((SELECT state FROM sessions WHERE id = session_id AND deleted_at = 0), '') AS session_state` + more)
+}
+
+// Event finds an event, with what its source found, by its id or the start of it.
+func (q Queries) Event(ref string) (trigger.Event, error) {
+	return byRef[trigger.Event](q, events, func() *gorm.DB { return q.eventRows(", found") }, ref, "")
+}
+
+// Events lists a page of a trigger's events.
+func (q Queries) Events(triggerID string, page Page) (List[trigger.Event], error) {
+	return paged[trigger.Event](q, events, q.eventRows("").Where("trigger_id = ?", triggerID), page)
+}
+
+// WaitingEvents lists a trigger's waiting events, oldest first.
+func (q Queries) WaitingEvents(triggerID string) ([]trigger.Event, error) {
+	return all[trigger.Event](q.eventRows("").Where("trigger_id = ? AND state = 'waiting'", triggerID).Order("at, seq"))
+}
+
+// HasEvent reports whether a trigger already has an event with the key.
+func (q Queries) HasEvent(triggerID, key string) (bool, error) {
+	n, err := count(q.db.Table("events").Where("trigger_id = ? AND key = ?", triggerID, key))
+	return n > 0, err
+}
+
+// SubjectTaken reports whether another event about the same subject, of any trigger, has unfinished work
+// or, if waiting is true, waits for a slot.
+func (q Queries) SubjectTaken(subject, exceptEventID string, waiting bool) (bool, error) {
+	n, err := count(q.db.Table("events").Where("subject = ? AND id <> ?", subject, exceptEventID).
+		Where(`EXISTS (SELECT 1 FROM sessions WHERE id = events.session_id AND state IN ?)
+			OR (? AND state = 'waiting' AND NOT by_hand)`, session.Live(), waiting))
+	return n > 0, err
+}
+
+// AddEvent stores a new event.
+func (tx *Tx) AddEvent(e trigger.Event) error {
+	tx.Touch(feed.Events, e.TriggerID)
+	return tx.db.Create(&e).Error
+}
+
+// MoveEvent stores what has become of an event: its state, reason and session.
+func (tx *Tx) MoveEvent(e trigger.Event) error {
+	tx.Touch(feed.Events, e.TriggerID)
+	return tx.db.Select("state", "reason", "by_hand", "session_id").Updates(&e).Error
+}

@@ -1,0 +1,140 @@
+package store
+
+import (
+	"gorm.io/gorm"
+
+	"switchboard/backend/feed"
+	"switchboard/backend/principal"
+	"switchboard/backend/session"
+	"switchboard/backend/stamp"
+)
+
+var sessions = table{name: "sessions", noun: "session", label: "title", command: "session list"}
+
+func (q Queries) sessions() *gorm.DB {
+	return q.db.Table("sessions").
+		Joins("CROSS JOIN workspaces w ON w.id = sessions.workspace_id").
+		Joins("CROSS JOIN starts st ON st.id = sessions.start_id").
+		Joins("LEFT JOIN events e ON e.id = st.event_id").
+		Select(`sessions.*, w.path, w.branch, w.pull_number, w.pull_url, st.trigger_id, st.event_id,
+			st.principal = ? AS automatic, COALESCE(st.frozen ->> 'triggerName', '') AS trigger_name,
+			COALESCE(e.label, '') AS event_label, COALESCE(e.url, '') AS event_url`, principal.Trigger)
+}
+
+// Session finds a session by id, title or the start of its id.
+func (q Queries) Session(ref string) (session.Session, error) {
+	return byRef[session.Session](q, sessions, q.sessions, ref, "deleted_at = 0")
+}
+
+// AnySession is Session that also finds deleted ones.
+func (q Queries) AnySession(ref string) (session.Session, error) {
+	return byRef[session.Session](q, sessions, q.sessions, ref, "")
+}
+
+// SessionFilter narrows a list of sessions.
+type SessionFilter struct {
+	ProjectID string
+	States    []session.State
+	Archived  bool
+}
+
+// Sessions lists a page of sessions.
+func (q Queries) Sessions(filter SessionFilter, page Page) (List[session.Session], error) {
+	rows := q.sessions().Where("deleted_at = 0 AND (archived_at <> 0) = ?", filter.Archived)
+	if filter.ProjectID != "" {
+		rows = rows.Where("sessions.project_id = ?", filter.ProjectID)
+	}
+	if len(filter.States) > 0 {
+		rows = rows.Where("sessions.state IN ?", filter.States)
+	}
+	return paged[session.Session](q, sessions, rows, page)
+}
+
+// LiveSessions lists every unfinished session, in the order of the queue.
+func (q Queries) LiveSessions() ([]session.Session, error) {
+	return all[session.Session](q.sessions().Where("sessions.state IN ?", session.Live()).Order("position, sessions.seq"))
+}
+
+// EndOfQueue returns the position behind every unfinished session.
+func (q Queries) EndOfQueue() (position int64, err error) {
+	err = q.db.Table("sessions").Where("state IN ?", session.Live()).Select("COALESCE(MAX(position), 0) + 1").Scan(&position).Error
+	return position, err
+}
+
+// SaveSession adds or changes a session.
+func (tx *Tx) SaveSession(s session.Session) error {
+	tx.Touch(feed.Sessions, s.ID)
+	return tx.db.Save(&s).Error
+}
+
+// EditSession reads a session, lets edit change it, and stores it.
+func (tx *Tx) EditSession(id string, edit func(*session.Session)) (session.Session, error) {
+	s, err := tx.AnySession(id)
+	if err != nil {
+		return s, err
+	}
+	edit(&s)
+	return s, tx.SaveSession(s)
+}
+
+// Withdraw removes a session that never launched, with its start and its workspace's record.
+func (tx *Tx) Withdraw(s session.Session) error {
+	tx.Touch(feed.Sessions, s.ID)
+	tx.Touch(feed.Worktrees, s.WorkspaceID)
+	for _, row := range [][2]string{{"sessions", s.ID}, {"starts", s.StartID}, {"workspaces", s.WorkspaceID}} {
+		if err := tx.db.Exec("DELETE FROM "+row[0]+" WHERE id = ?", row[1]).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PurgeSessions drops the conversations of sessions deleted before a time. The rows stay, since they are
+// how their saved work is found.
+func (tx *Tx) PurgeSessions(before stamp.Time) error {
+	for _, name := range []string{"messages", "requests"} {
+		err := tx.db.Exec("DELETE FROM "+name+" WHERE session_id IN (SELECT id FROM sessions WHERE deleted_at BETWEEN 1 AND ?)", before).Error
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Start returns a start by id.
+func (q Queries) Start(id string) (start session.Start, err error) {
+	err = q.db.Take(&start, "id = ?", id).Error
+	return start, err
+}
+
+// SaveStart adds or changes a start.
+func (tx *Tx) SaveStart(start session.Start) error { return tx.db.Save(&start).Error }
+
+// AutomaticAdmissions lists when automatic starts left the queue after a time, oldest first.
+func (q Queries) AutomaticAdmissions(after stamp.Time) (times []stamp.Time, err error) {
+	err = q.db.Table("starts").Where("principal = ? AND admitted_at > ?", principal.Trigger, after).
+		Order("admitted_at").Pluck("admitted_at", &times).Error
+	return times, err
+}
+
+// Attempts lists the runs of a session's process, oldest first.
+func (q Queries) Attempts(sessionID string) ([]session.Attempt, error) {
+	return all[session.Attempt](q.db.Where("session_id = ?", sessionID).Order("seq"))
+}
+
+// OpenAttempts lists the attempts whose process has not been seen to end.
+func (q Queries) OpenAttempts() ([]session.Attempt, error) {
+	return all[session.Attempt](q.db.Where("ended_at = 0"))
+}
+
+// SaveAttempt adds or changes an attempt.
+func (tx *Tx) SaveAttempt(a session.Attempt) error {
+	tx.Touch(feed.Sessions, a.SessionID)
+	return tx.db.Save(&a).Error
+}
+
+// CostSince sums the cost of the attempts that were running at or after a time.
+func (q Queries) CostSince(since stamp.Time) (usd float64, err error) {
+	err = q.db.Table("attempts").Where("ended_at = 0 OR ended_at >= ?", since).Select("TOTAL(cost_usd)").Scan(&usd).Error
+	return usd, err
+}

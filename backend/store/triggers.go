@@ -1,0 +1,89 @@
+package store
+
+import (
+	"gorm.io/gorm"
+
+	"switchboard/backend/feed"
+	"switchboard/backend/session"
+	"switchboard/backend/source"
+	"switchboard/backend/stamp"
+	"switchboard/backend/trigger"
+)
+
+var triggers = table{name: "triggers", noun: "trigger", label: "name", command: "trigger list"}
+
+func (q Queries) triggers() *gorm.DB {
+	busy := q.db.Table("sessions").Joins("JOIN starts ON starts.id = sessions.start_id").
+		Where("sessions.state IN ?", session.Live()).
+		Select("starts.trigger_id, COUNT(DISTINCT starts.id) AS n").Group("starts.trigger_id")
+	return q.db.Table("triggers").Joins("LEFT JOIN (?) AS busy ON busy.trigger_id = triggers.id", busy).
+		Select(`triggers.*, COALESCE(busy.n, 0) AS busy,
+			(SELECT COUNT(*) FROM events WHERE trigger_id = triggers.id AND state = 'waiting') AS waiting`)
+}
+
+// Trigger finds a trigger by id, name or the start of its id.
+func (q Queries) Trigger(ref string) (trigger.Trigger, error) {
+	return byRef[trigger.Trigger](q, triggers, q.triggers, ref, "deleted_at = 0")
+}
+
+// DeletedTrigger finds a trigger whose deletion can be undone.
+func (q Queries) DeletedTrigger(ref string) (trigger.Trigger, error) {
+	return byRef[trigger.Trigger](q, triggers, q.triggers, ref, "deleted_at <> 0")
+}
+
+// Triggers lists a page of one project's triggers, or of all.
+func (q Queries) Triggers(projectID string, page Page) (List[trigger.Trigger], error) {
+	rows := q.triggers().Where("deleted_at = 0")
+	if projectID != "" {
+		rows = rows.Where("project_id = ?", projectID)
+	}
+	return paged[trigger.Trigger](q, triggers, rows, page)
+}
+
+// ListeningTriggers lists the triggers that are on, oldest first.
+func (q Queries) ListeningTriggers() ([]trigger.Trigger, error) {
+	return all[trigger.Trigger](q.db.Where("deleted_at = 0 AND NOT paused").Order("seq"))
+}
+
+// TriggersWithWaitingEvents lists the triggers that are on and have an event that waits for a slot.
+func (q Queries) TriggersWithWaitingEvents() ([]trigger.Trigger, error) {
+	return all[trigger.Trigger](q.triggers().Where("deleted_at = 0 AND NOT paused").
+		Where("id IN (SELECT trigger_id FROM events WHERE state = 'waiting')").Order("seq"))
+}
+
+// SaveTrigger adds or changes a trigger.
+func (tx *Tx) SaveTrigger(t trigger.Trigger) error {
+	tx.Touch(feed.Triggers, t.ID)
+	return tx.db.Save(&t).Error
+}
+
+// PurgeTriggers forgets the triggers that were deleted before a time.
+func (tx *Tx) PurgeTriggers(before stamp.Time) error {
+	return tx.db.Exec("DELETE FROM triggers WHERE deleted_at BETWEEN 1 AND ?", before).Error
+}
+
+// PollKey names one list of one repository.
+type PollKey struct {
+	Host string
+	Repo string
+	Kind source.Kind
+}
+
+// Poll is what a source has saved about a list that triggers share.
+type Poll struct {
+	PollKey
+	State     []byte
+	CheckedAt stamp.Time
+}
+
+// Poll returns what is saved about a list, which is nothing before its first check.
+func (q Queries) Poll(key PollKey) (Poll, error) {
+	poll, _, err := first[Poll](q.db.Where("host = ? AND repo = ? AND kind = ?", key.Host, key.Repo, key.Kind))
+	poll.PollKey = key
+	return poll, err
+}
+
+// SavePoll stores a source's state. It belongs in the transaction that stores the events found with it.
+func (tx *Tx) SavePoll(key PollKey, state []byte) error {
+	return tx.db.Exec("INSERT OR REPLACE INTO polls VALUES (?, ?, ?, ?, ?)", key.Host, key.Repo, key.Kind, gorm.Expr("CAST(? AS BLOB)", string(state)), tx.Now).Error
+}

@@ -1,0 +1,50 @@
+// Package trigger holds the records of triggers and their events, and what a trigger may be saved with.
+package trigger
+
+import (
+	"switchboard/backend/session"
+	"switchboard/backend/source"
+	"switchboard/backend/stamp"
+)
+
+// Draft is the part of a trigger that the user writes.
+type Draft struct {
+	// Name follows the source when it is left empty.
+	Name    string          `json:"name"`
+	Filter  source.Filter   `json:"filter" gorm:"serializer:json"`
+	Prompt  string          `json:"prompt"`
+	Choices session.Choices `json:"choices" gorm:"serializer:json"`
+	// Rules say what may run without asking.
+	Rules   []string `json:"rules" gorm:"serializer:json"`
+	AtOnce  int      `json:"atOnce"`
+	MayWait int      `json:"mayWait"`
+}
+
+// Trigger starts work when its source has some.
+type Trigger struct {
+	ID        string `json:"id"`
+	ProjectID string `json:"projectId"`
+	Draft
+	Paused       bool   `json:"paused"`
+	PausedReason string `json:"pausedReason"`
+	// BaselineAt is zero until a check has marked what is there as seen.
+	BaselineAt stamp.Time `json:"baselineAt,omitzero"`
+	// Epoch rises whenever the baseline must be taken again, so that a check begun before is not believed.
+	Epoch     int        `json:"-"`
+	CreatedAt stamp.Time `json:"createdAt"`
+	DeletedAt stamp.Time `json:"-"`
+
+	// Busy counts its unfinished starts, Waiting its waiting events and Events all of them.
+	Busy    int `json:"busy" gorm:"->"`
+	Waiting int `json:"waiting" gorm:"->"`
+	Events  int `json:"events" gorm:"->"`
+	// CheckedAt is the last check that succeeded, and CheckError why those since have failed.
+	CheckedAt  stamp.Time `json:"checkedAt,omitzero" gorm:"-"`
+	CheckError string     `json:"checkError,omitzero" gorm:"-"`
+}
+
+// Rebaseline makes the next check mark what is there as seen.
+func (t *Trigger) Rebaseline() {
+	t.BaselineAt = 0
+	t.Epoch++
+}

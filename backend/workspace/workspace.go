@@ -1,0 +1,57 @@
+// Package workspace is the record of a place where sessions work. A workspace can outlive its session.
+package workspace
+
+import "switchboard/backend/stamp"
+
+// Kind is the sort of place.
+type Kind string
+
+// The kinds of workspace.
+const (
+	Worktree Kind = "worktree"
+	Folder   Kind = "folder" // the project's own checkout, which is never switched, reset or cleaned
+)
+
+// Values lists every kind.
+func (Kind) Values() []Kind { return []Kind{Worktree, Folder} }
+
+// State says whether the place is on disk.
+type State string
+
+// The states of a workspace.
+const (
+	Planned State = "planned" // named, and perhaps half made
+	Ready   State = "ready"
+	Removed State = "removed"
+)
+
+// Values lists every state.
+func (State) Values() []State { return []State{Planned, Ready, Removed} }
+
+// Workspace is a worktree or the project folder.
+type Workspace struct {
+	ID        string `json:"id"`
+	ProjectID string `json:"projectId"`
+	Kind      Kind   `json:"kind"`
+	State     State  `json:"state"`
+	Path      string `json:"path"`
+	Branch    string `json:"branch"`
+	// Base is the branch that the work started from, and BaseSHA its commit at the time.
+	Base    string `json:"base"`
+	BaseSHA string `json:"baseSha"`
+	// Furnished is true once the copied files, submodules and install command have had their turn.
+	Furnished bool `json:"-"`
+	// SavedRef holds what was uncommitted or unpushed when the worktree was removed.
+	SavedRef string `json:"savedRef,omitzero"`
+	// Bytes is the size when last measured.
+	Bytes      int64      `json:"bytes"`
+	PullNumber int        `json:"pullNumber,omitzero"`
+	PullURL    string     `json:"pullUrl,omitzero"`
+	CreatedAt  stamp.Time `json:"createdAt"`
+
+	// The rest is read from the workspace's newest session.
+	SessionID    string     `json:"sessionId" gorm:"->"`
+	SessionTitle string     `json:"sessionTitle" gorm:"->"`
+	InUse        bool       `json:"inUse" gorm:"->"`
+	ActiveAt     stamp.Time `json:"activeAt" gorm:"->"`
+}
