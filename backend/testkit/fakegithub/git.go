@@ -53,7 +53,8 @@ func (r *Repo) Commit(branch string, files map[string]string) string {
 	if parent == "" {
 		parent = r.mustGit("", "rev-parse", "HEAD")
 	}
-	return r.commit(branch, parent, files)
+	defer r.forgetTags()
+	return r.commit("refs/heads/"+branch, parent, files)
 }
 
 // Head returns the SHA at the tip of a branch, or "" if there is no such branch.
@@ -71,16 +72,16 @@ func (r *Repo) heads() map[string]string {
 var pathEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // commit uses fast-import, which takes one process however many files there are.
-func (r *Repo) commit(branch, parent string, files map[string]string) string {
+func (r *Repo) commit(ref, parent string, files map[string]string) string {
 	r.server.mu.Lock()
 	now := r.server.now()
 	r.server.mu.Unlock()
 	paths := slices.Sorted(maps.Keys(files))
-	message := "Update " + cmp.Or(strings.Join(paths[:min(len(paths), 3)], ", "), branch)
+	message := "Update " + cmp.Or(strings.Join(paths[:min(len(paths), 3)], ", "), strings.TrimPrefix(ref, "refs/heads/"))
 
 	var script strings.Builder
-	fmt.Fprintf(&script, "commit refs/heads/%s\nmark :1\ncommitter %s <%s> %d +0000\ndata %d\n%s\n",
-		branch, Maintainer, email(Maintainer), now.Unix(), len(message), message)
+	fmt.Fprintf(&script, "commit %s\nmark :1\ncommitter %s <%s> %d +0000\ndata %d\n%s\n",
+		ref, Maintainer, email(Maintainer), now.Unix(), len(message), message)
 	if parent != "" {
 		fmt.Fprintf(&script, "from %s\n", parent)
 	}
@@ -125,14 +126,17 @@ func (r *Repo) mustGit(stdin string, args ...string) string {
 var gitPathPattern = regexp.MustCompile(`^/([^/]+/[^/]+?)(?:\.git)?/(info/refs|git-upload-pack|git-receive-pack)$`)
 
 func (s *Server) serveGit(req *http.Request) answer {
-	dir, refused := s.authorizeGit(req)
-	if dir == "" {
+	r, refused := s.authorizeGit(req)
+	if r == nil {
 		return refused
 	}
+	if strings.HasSuffix(req.URL.Path, receivePack) {
+		defer r.forgetTags()
+	}
 	backend := cgi.Handler{
-		Path: s.gitPath, Args: []string{"http-backend"}, Dir: dir, Stderr: io.Discard,
+		Path: s.gitPath, Args: []string{"http-backend"}, Dir: r.dir, Stderr: io.Discard,
 		// http-backend takes pushes only from a REMOTE_USER.
-		Env: append([]string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Maintainer}, gitEnv...),
+		Env: append([]string{"GIT_PROJECT_ROOT=" + r.dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Maintainer}, gitEnv...),
 	}
 	req = req.Clone(req.Context())
 	req.URL.Path = "/" + gitPathPattern.FindStringSubmatch(req.URL.Path)[2]
@@ -141,12 +145,12 @@ func (s *Server) serveGit(req *http.Request) answer {
 	return answer{status: recorder.Code, header: recorder.Header(), body: recorder.Body.Bytes()}
 }
 
-// authorizeGit returns the repository's folder, or else the refusal. As on GitHub, a fetch needs no token.
-func (s *Server) authorizeGit(req *http.Request) (string, answer) {
+// authorizeGit returns the repository, or else the refusal. As on GitHub, a fetch needs no token.
+func (s *Server) authorizeGit(req *http.Request) (*Repo, answer) {
 	defer s.lock()()
 	match := gitPathPattern.FindStringSubmatch(req.URL.Path)
 	if match == nil {
-		return "", s.unexpected(req, http.StatusNotFound, "only git's smart protocol is served on this host")
+		return nil, s.unexpected(req, http.StatusNotFound, "only git's smart protocol is served on this host")
 	}
 	r, token := s.names[strings.ToLower(match[1])], tokenOf(req)
 	missing := r == nil || r.revoked
@@ -155,13 +159,13 @@ func (s *Server) authorizeGit(req *http.Request) (string, answer) {
 	case !s.tokens[token] && (token != "" || push || missing):
 		a := textAnswer(http.StatusUnauthorized, "Invalid username or token.\n")
 		a.header.Set("WWW-Authenticate", `Basic realm="GitHub"`)
-		return "", a
+		return nil, a
 	case missing:
-		return "", textAnswer(http.StatusNotFound, "Repository not found.\n")
+		return nil, textAnswer(http.StatusNotFound, "Repository not found.\n")
 	case push && !r.canPush(Maintainer):
-		return "", textAnswer(http.StatusForbidden, "Permission to "+r.name+".git denied to "+Maintainer+".\n")
+		return nil, textAnswer(http.StatusForbidden, "Permission to "+r.name+".git denied to "+Maintainer+".\n")
 	}
-	return r.dir, answer{}
+	return r, answer{}
 }
 
 func textAnswer(status int, text string) answer {

@@ -120,7 +120,8 @@ func listEvents(c *call, i *issue) answer {
 			o["label"] = object{"name": e.label, "color": labelColor}
 		}
 		if e.assignee != "" {
-			o["assignee"], o["assigner"] = userJSON(e.assignee), userJSON(e.actor)
+			// On this route GitHub names the assignee as the actor. Only assigner says who did it.
+			o["actor"], o["assignee"], o["assigner"] = userJSON(e.assignee), userJSON(e.assignee), userJSON(e.actor)
 		}
 		return o
 	})

@@ -140,6 +140,8 @@ func (r *Repo) pullJSON(i *issue, heads map[string]string) object {
 	base, head := i.pull.tips(heads)
 	o := r.threadJSON(i).with(r.pullLinksJSON(i)).with(object{
 		"head": side(i.pull.head, head), "base": side(i.pull.base, base), "draft": i.pull.draft,
+		// Here the schema allows no null description.
+		"labels":           renderAll(i.labels, func(l label) object { return r.labelJSON(l).with(object{"description": ""}) }),
 		"merge_commit_sha": nil, "auto_merge": nil, "issue_url": r.api("issues", i.number),
 		"statuses_url": r.api("statuses", head), "review_comment_url": r.api("pulls/comments{/number}"),
 	}).withLinks(r.api("pulls", i.number), "commits review_comments=comments")

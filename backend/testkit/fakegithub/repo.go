@@ -49,7 +49,7 @@ func (s *Server) AddRepo(name string) *Repo {
 	s.mu.Unlock()
 	r.dir = filepath.Join(s.dir, fmt.Sprint(r.id, ".git"))
 	r.mustGit("", "init", "--quiet", "--bare", "--template=", "--initial-branch=main")
-	r.commit("main", "", map[string]string{"README.md": "# " + name + "\n"})
+	r.commit("refs/heads/main", "", map[string]string{"README.md": "# " + name + "\n"})
 	r.Rename(name)
 	return r
 }
@@ -60,6 +60,9 @@ func (r *Repo) change() (unlock func()) {
 	clear(r.tags)
 	return unlock
 }
+
+// forgetTags follows a change made through git, which runs outside the lock.
+func (r *Repo) forgetTags() { r.change()() }
 
 // ID returns the id, which outlasts a rename.
 func (r *Repo) ID() int64 { return r.id }

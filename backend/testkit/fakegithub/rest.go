@@ -46,7 +46,7 @@ func (s *Server) serveREST(req *http.Request) answer {
 		a.header.Set("X-Poll-Interval", seconds(s.faults.pollInterval))
 	}
 	if s.inspect != nil {
-		if err := s.inspect(rt, req, a); err != nil {
+		if err := s.inspect(rt, a); err != nil {
 			s.problems = append(s.problems, fmt.Sprintf("the answer to %s %s breaks the schema: %v", req.Method, req.URL, err))
 		}
 	}
@@ -98,7 +98,7 @@ func (c *call) stableURL(query string) string {
 func (c *call) conditional(rt *route) answer {
 	key := strings.Join([]string{tokenOf(c.req), c.req.Header.Get("Accept"), c.req.URL.RequestURI()}, "\n")
 	tags := map[string]string{}
-	if c.repo != nil && !rt.readsGit {
+	if c.repo != nil {
 		tags = c.repo.tags
 	}
 	var a answer

@@ -11,8 +11,6 @@ type route struct {
 	path   string // As the description spells it.
 	query  string // The parameters served. Any other is unexpected, since ignoring it would give a wrong answer.
 	serve  func(*call) answer
-	// readsGit marks answers that a push can change, whose ETags cannot be remembered.
-	readsGit bool
 }
 
 const (
@@ -28,7 +26,7 @@ var routes = []*route{
 	{method: "GET", path: repoPath + "/collaborators", query: paging + " affiliation permission", serve: listCollaborators},
 	{method: "GET", path: repoPath + "/collaborators/{username}/permission", serve: getPermission},
 	{method: "GET", path: repoPath + "/labels", query: paging, serve: listLabels},
-	{method: "GET", path: repoPath + "/branches/{branch}", serve: getBranch, readsGit: true},
+	{method: "GET", path: repoPath + "/branches/{branch}", serve: getBranch},
 	{method: "GET", path: repoPath + "/actions/workflows", query: paging, serve: listWorkflows},
 	{method: "GET", path: repoPath + "/actions/workflows/{workflow_id}/runs", query: runsQuery, serve: listWorkflowRuns},
 	{method: "GET", path: repoPath + "/actions/runs", query: runsQuery, serve: listRuns},
@@ -40,9 +38,9 @@ var routes = []*route{
 	{method: "GET", path: repoPath + "/issues/{issue_number}", serve: onIssue(getIssue)},
 	{method: "GET", path: repoPath + "/issues/{issue_number}/events", query: paging, serve: onIssue(listEvents)},
 	{method: "GET", path: repoPath + "/issues/{issue_number}/comments", query: paging + " since", serve: onIssue(listComments)},
-	{method: "GET", path: repoPath + "/pulls", query: paging + " state head base sort direction", serve: listPulls, readsGit: true},
+	{method: "GET", path: repoPath + "/pulls", query: paging + " state head base sort direction", serve: listPulls},
 	{method: "POST", path: repoPath + "/pulls", serve: createPull},
-	{method: "GET", path: repoPath + "/pulls/{pull_number}", serve: getPull, readsGit: true},
+	{method: "GET", path: repoPath + "/pulls/{pull_number}", serve: getPull},
 }
 
 // findRoute returns the route for an escaped path, and the values of its placeholders.

@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"cmp"
+	"crypto/rand"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ type Run struct {
 	// Event is "push" unless set, or "pull_request" for a fork.
 	Event string
 	// Fork makes it a run for Stranger's fork, whose Branch may be named like one of this repository's.
+	// Unless SHA is set, it gets a new commit that is on no branch here.
 	Fork bool
 	// Hidden starts it as HideRun leaves it.
 	Hidden bool
@@ -67,6 +69,10 @@ func (r *Repo) addRun(spec Run, conclusion, log string) int64 {
 	r.server.mu.Unlock()
 	if spec.Fork {
 		spec.Event = cmp.Or(spec.Event, "pull_request")
+		if spec.SHA == "" {
+			name := rand.Text()
+			spec.SHA = r.commit("refs/forks/"+name, r.mustGit("", "rev-parse", "HEAD"), map[string]string{"fork.txt": name})
+		}
 	}
 	spec.Event = cmp.Or(spec.Event, "push")
 	tip, found := r.readCommit(cmp.Or(spec.SHA, "refs/heads/"+spec.Branch))

@@ -116,7 +116,14 @@ func pause(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-func (s *Server) answer(req *http.Request, entry Request) answer {
+func (s *Server) answer(req *http.Request, entry Request) (a answer) {
+	// net/http would only log a panic, and a client that retries would hide it from the test.
+	defer func() {
+		if cause := recover(); cause != nil {
+			defer s.lock()()
+			a = s.unexpected(req, http.StatusInternalServerError, fmt.Sprint(cause))
+		}
+	}()
 	if status := s.takeFailure(entry); status != 0 {
 		return refusal(status, http.StatusText(status))
 	}

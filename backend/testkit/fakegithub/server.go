@@ -73,7 +73,7 @@ type Server struct {
 	requests []Request
 	problems []string
 	// inspect sees each REST answer. Loading GitHub's schema is slow, so only this package's tests set it.
-	inspect func(*route, *http.Request, answer) error
+	inspect func(*route, answer) error
 }
 
 // New starts a server that keeps its git repositories under dir. The caller closes it and removes dir.
