@@ -147,6 +147,21 @@ func TestAHeldRequestOfAKilledClientHasNoEffect(t *testing.T) {
 	require.Empty(t, s.repo.Pulls())
 }
 
+func TestAPushLandsWhileItsAnswerIsHeld(t *testing.T) {
+	s, dir := newScene(t), t.TempDir()
+	s.repo.Clone(dir)
+	gate := s.HoldAnswer(GitPush)
+	var push errgroup.Group
+	push.Go(func() error {
+		_, err := command(t, s.Server, dir, "git", "push", "origin", "main:copy")
+		return err
+	})
+	<-gate.Arrived()
+	require.Equal(t, s.repo.Head("main"), s.repo.Head("copy"))
+	gate.Release()
+	require.NoError(t, push.Wait())
+}
+
 func TestCloseEndsAHeldFetch(t *testing.T) {
 	s := newScene(t)
 	gate := s.Hold(GitFetch)
