@@ -1,0 +1,161 @@
+package claude
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/fault"
+	"switchboard/backend/rule"
+)
+
+// editWorkspace names no folder, so it holds in whichever worktree it is used.
+const editWorkspace = "Edit(./**)"
+
+// openAsk is an ask that claude waits on.
+type openAsk struct {
+	agent.Ask
+	input json.RawMessage
+}
+
+func (p *process) requested(id string, r request) {
+	switch r.Subtype {
+	case "hook_callback":
+		var hook struct {
+			Cwd    string `json:"cwd"`
+			CallID string `json:"tool_use_id"`
+		}
+		_ = json.Unmarshal(r.Input, &hook)
+		p.folders[hook.CallID] = hook.Cwd
+		_ = p.conn.respond(id, object{})
+	case "can_use_tool":
+		ask := newAsk(p.workspace, r, p.folders[r.CallID])
+		ask.Reason = p.conn.redact(ask.Reason)
+		p.asks[id] = openAsk{ask, r.Input}
+		p.emit(agent.Asked{RequestID: id, Ask: ask})
+	default:
+		_ = p.conn.decline(id)
+	}
+}
+
+func newAsk(w workspace, r request, cwd string) agent.Ask {
+	ask := agent.Ask{
+		Kind: agent.AskPermission, Call: describe(w, r.CallID, r.Tool, r.Input),
+		Dir: w.dir, Reason: r.Reason, Rules: []string{}, Subagent: r.AgentID != "",
+	}
+	input, s := fields(r.Input), shapes[r.Tool]
+	path, _ := input[s.target].(string)
+	switch r.Tool {
+	case "AskUserQuestion":
+		ask.Kind, ask.Questions, ask.Call.Input = agent.AskQuestion, parseQuestions(r.Input), ""
+	case "ExitPlanMode":
+		ask.Kind, ask.Call.Input = agent.AskPlan, ""
+		ask.Plan, _ = input["plan"].(string)
+		input = object{"plan": ask.Plan}
+	default:
+		ask.Rules = suggestRules(w, r, s, path)
+		// A resumed shell is back in the workspace, which must not change a call that names its file in full.
+		if cwd != "" && (!s.namesFile() || !filepath.IsAbs(path)) {
+			ask.Dir = cwd
+			if rel, inside := w.relative(cwd); inside {
+				ask.Dir = filepath.Join(w.dir, rel)
+			}
+		}
+	}
+	if s.kind == agent.CallRun {
+		// A model words this anew each time.
+		delete(input, s.description)
+	}
+	sum := sha256.Sum256([]byte(canonical([]any{r.Tool, input, ask.Dir})))
+	ask.Fingerprint = hex.EncodeToString(sum[:])
+	return ask
+}
+
+// suggestRules is empty unless the rules would really spare the next such call its ask. claude also
+// suggests rules for a command that it asks about because of a redirection or a path outside.
+func suggestRules(w workspace, r request, s shape, target string) []string {
+	none := []string{}
+	switch {
+	case r.NoRule, r.Interactive, r.AskRule != nil,
+		slices.Contains([]string{"safetyCheck", "rule", "mode", "hook", "sandboxOverride"}, r.ReasonType):
+		return none
+	case s.kind == agent.CallEdit:
+		if r.ReasonType == "" && w.holds(target) {
+			return []string{editWorkspace}
+		}
+		return none
+	case r.BlockedPath != "" && (!w.holds(r.BlockedPath) || strings.ContainsAny(target, "<>")):
+		return none
+	}
+	rules := none
+	for _, suggestion := range r.Suggestions {
+		if suggestion.Type != "addRules" || suggestion.Behavior != "allow" {
+			continue
+		}
+		for _, suggested := range suggestion.Rules {
+			text := rule.Rule{Tool: suggested.Tool, Content: suggested.Content}.String()
+			if rule.Validate(text) != nil || suggested.Content == "//**" || strings.Contains(suggested.Content, w.real) {
+				return none
+			}
+			if !slices.Contains(rules, text) {
+				rules = append(rules, text)
+			}
+		}
+	}
+	return rules
+}
+
+func parseQuestions(input json.RawMessage) []agent.Question {
+	var parsed struct {
+		Questions []struct {
+			Question    string         `json:"question"`
+			Header      string         `json:"header"`
+			Options     []agent.Option `json:"options"`
+			MultiSelect bool           `json:"multiSelect"`
+		} `json:"questions"`
+	}
+	// claude has checked the input against the tool's schema.
+	_ = json.Unmarshal(input, &parsed)
+	var questions []agent.Question
+	for _, q := range parsed.Questions {
+		questions = append(questions, agent.Question{
+			Text: q.Question, Header: q.Header, Options: append([]agent.Option{}, q.Options...), Multi: q.MultiSelect,
+		})
+	}
+	return questions
+}
+
+func (a openAsk) response(decision agent.Decision) (object, error) {
+	if !decision.Allow {
+		return object{"behavior": "deny", "message": cmp.Or(strings.TrimSpace(decision.Message), "The user said no.")}, nil
+	}
+	response := object{"behavior": "allow", "updatedInput": a.input}
+	switch a.Kind {
+	case agent.AskQuestion:
+		if len(decision.Answers) != len(a.Questions) {
+			return nil, fault.New(fault.Invalid, "Each question needs one answer: %d asked, %d answered.", len(a.Questions), len(decision.Answers))
+		}
+		answers := object{}
+		for i, question := range a.Questions {
+			answers[question.Text] = decision.Answers[i]
+		}
+		input := object{}
+		maps.Copy(input, fields(a.input))
+		input["answers"] = answers
+		response["updatedInput"] = input
+	case agent.AskPlan:
+		mode := cmp.Or(decision.Mode, agent.ModeDefault)
+		if err := checkMode(mode); err != nil {
+			return nil, err
+		}
+		response["updatedPermissions"] = []object{{"type": "setMode", "mode": mode, "destination": "session"}}
+	default:
+	}
+	return response, nil
+}

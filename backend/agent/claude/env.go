@@ -1,0 +1,76 @@
+package claude
+
+import (
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// parentSession matches what claude sets for its children. With these, an engine that was started from a
+// Claude session would have its agents join that session, or its editor.
+var parentSession = regexp.MustCompile(`^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE|AGENT_SDK_VERSION)|` +
+	`CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|TASK_LIST_ID|RESUME_INTERRUPTED_TURN|` +
+	`(SESSION|CHILD|PARENT|MESSAGING|BRIDGE|LAUNCHED_BY|STARTER|PERSONS)_\w+))=`)
+
+// ownVariables are what the driver relies on.
+var ownVariables = []string{
+	// Only the idle state says that no queued message or subagent is left.
+	"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",
+	// CLAUDE.md loads from --add-dir while the repository's settings stay off.
+	"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1",
+	// A message reaches the transcript before it reaches the model, so a crash does not lose it.
+	"CLAUDE_CODE_EAGER_FLUSH=1",
+	// TodoWrite gives the whole list each time. The Task tools give changes, which mean nothing after a resume.
+	"CLAUDE_CODE_ENABLE_TODO_TOOLS=1",
+	"CLAUDE_CODE_ENABLE_TASKS=0",
+}
+
+const profileVariable = "CLAUDE_CONFIG_DIR"
+
+// environment may name a variable twice. The later entry counts.
+func environment(base []string, profileDir string, extra []string) []string {
+	env := slices.Concat(slices.DeleteFunc(slices.Clone(base), parentSession.MatchString), extra, ownVariables)
+	if profileDir != "" {
+		env = append(env, profileVariable+"="+profileDir)
+	}
+	return env
+}
+
+// reserved reports whether a variable is the engine's or the driver's to set, and so not a repository's.
+func reserved(name string) bool {
+	name = strings.ToUpper(name)
+	return name == profileVariable || strings.HasPrefix(name, "SWITCHBOARD_") || parentSession.MatchString(name+"=") || lookup(ownVariables, name) != ""
+}
+
+func lookup(env []string, name string) string {
+	for _, variable := range slices.Backward(env) {
+		key, value, _ := strings.Cut(variable, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// newRedactor returns a function that hides the credentials in env, and any other Anthropic key.
+func newRedactor(env []string) func(string) string {
+	// Gateways take placeholders such as "none", which are ordinary words.
+	const shortestSecret = 12
+	var secrets []string
+	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_FOUNDRY_API_KEY"} {
+		if value := lookup(env, name); len(value) >= shortestSecret {
+			secrets = append(secrets, value)
+		}
+	}
+	return func(text string) string {
+		for _, secret := range secrets {
+			text = strings.ReplaceAll(text, secret, hidden)
+		}
+		return anthropicKey.ReplaceAllLiteralString(text, hidden)
+	}
+}
+
+const hidden = "[hidden]"
+
+var anthropicKey = regexp.MustCompile(`sk-ant-[\w-]{20,}`)

@@ -1,0 +1,145 @@
+package claude
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"strings"
+
+	"switchboard/backend/agent"
+)
+
+// transcript is what it takes to turn claude's messages into text, calls and to-dos.
+type transcript struct {
+	open map[string]*openBlock // by parent
+	// todos holds the list of each TodoWrite until its result says that it counts. A subagent's is nil.
+	todos   map[string][]agent.Todo
+	model   string
+	context int
+}
+
+// openBlock is text that is being streamed. The assistant message that completes it does not say which
+// block it is, but always comes before the next one starts.
+type openBlock struct {
+	id       string
+	thinking bool
+	text     strings.Builder
+}
+
+func (p *process) streamed(m message) {
+	switch m.Event.Type {
+	case "content_block_start":
+		p.closeBlock(m.Parent)
+		if kind := m.Event.Block.Type; kind == "text" || kind == "thinking" {
+			p.transcript.open[m.Parent] = &openBlock{id: rand.Text(), thinking: kind == "thinking"}
+		}
+	case "content_block_delta":
+		piece := m.Event.Delta.Text + m.Event.Delta.Thinking
+		if open := p.transcript.open[m.Parent]; open != nil && piece != "" {
+			open.text.WriteString(piece)
+			p.emit(agent.Text{Block: open.id, Parent: m.Parent, Text: p.conn.redact(piece), Thinking: open.thinking})
+		}
+	}
+}
+
+// closeBlock ends a block that a retry, an error or the end of the process has cut off.
+func (p *process) closeBlock(parent string) {
+	if open := p.transcript.open[parent]; open != nil {
+		p.completeBlock(parent, open.text.String(), open.thinking)
+	}
+}
+
+func (p *process) closeBlocks() {
+	for parent := range p.transcript.open {
+		p.closeBlock(parent)
+	}
+}
+
+func (p *process) completeBlock(parent, text string, thinking bool) {
+	id := rand.Text()
+	if open := p.transcript.open[parent]; open != nil && open.thinking == thinking {
+		id = open.id
+		delete(p.transcript.open, parent)
+	}
+	if text != "" {
+		p.emit(agent.Text{Block: id, Parent: parent, Text: p.conn.redact(text), Thinking: thinking, Final: true})
+	}
+}
+
+func (p *process) said(m message) {
+	// An API error is dressed up as something that the model said. The result repeats it.
+	if m.Error != "" {
+		if m.Parent == "" {
+			p.turn.trouble.kind, p.turn.trouble.detail = m.Error, m.APIError
+		}
+		return
+	}
+	for _, b := range m.Message.Content {
+		switch {
+		case b.Type == "text", b.Type == "thinking":
+			p.completeBlock(m.Parent, b.Text+b.Thinking, b.Type == "thinking")
+		case b.Type != "tool_use":
+		case b.Name != "TodoWrite":
+			p.emit(agent.Called{Parent: m.Parent, Call: describe(p.workspace, b.ID, b.Name, b.Input)})
+		case m.Parent == "":
+			p.transcript.todos[b.ID] = parseTodos(b.Input)
+		default:
+			p.transcript.todos[b.ID] = nil
+		}
+	}
+	usage := m.Message.Usage
+	if tokens := usage.Input + usage.CacheRead + usage.CacheCreation; m.Parent == "" && tokens > 0 {
+		p.transcript.model = m.Message.Model
+		if tokens != p.transcript.context {
+			p.transcript.context = tokens
+			p.emit(agent.Usage{ContextTokens: tokens})
+		}
+	}
+}
+
+func (p *process) returned(m message) {
+	for _, b := range m.Message.Content {
+		if b.Type != "tool_result" {
+			continue
+		}
+		todos, isTodos := p.transcript.todos[b.CallID]
+		delete(p.transcript.todos, b.CallID)
+		delete(p.folders, b.CallID)
+		if !isTodos {
+			p.emit(agent.Returned{CallID: b.CallID, Output: p.conn.redact(b.Content.text()), Failed: b.IsError})
+		} else if todos != nil && !b.IsError {
+			p.emit(agent.Todos{Items: todos})
+		}
+	}
+}
+
+func (p *process) reportCost(result message) {
+	usage := agent.Usage{CostUSD: result.CostUSD, ContextTokens: p.transcript.context}
+	for model, used := range result.ModelUsage {
+		// A key may have a suffix that the model's own name lacks, as in [1m].
+		if strings.HasPrefix(model, p.transcript.model) {
+			usage.ContextWindow = max(usage.ContextWindow, used.ContextWindow)
+		}
+	}
+	if usage != (agent.Usage{}) {
+		p.emit(usage)
+	}
+}
+
+var todoStates = map[string]agent.TodoState{"in_progress": agent.TodoDoing, "completed": agent.TodoDone}
+
+func parseTodos(input json.RawMessage) []agent.Todo {
+	var parsed struct {
+		Todos []struct {
+			Content string `json:"content"`
+			Status  string `json:"status"`
+		} `json:"todos"`
+	}
+	// claude refuses input of another shape, and then the list is not used.
+	_ = json.Unmarshal(input, &parsed)
+	todos := []agent.Todo{}
+	for _, todo := range parsed.Todos {
+		todos = append(todos, agent.Todo{Text: todo.Content, State: cmp.Or(todoStates[todo.Status], agent.TodoPending)})
+	}
+	return todos
+}
