@@ -72,7 +72,12 @@ func (f *follower) follow(ctx context.Context) error {
 	for i := 0; i < len(f.queue); i++ {
 		p := f.queue[i]
 		folders := slices.Compact([]string{".", p.folder})
-		for line := range strings.Lines(p.text) {
+		lines := strings.Lines(p.text)
+		// A setting is one command, in which a quoted name may hold a line break.
+		if p.depth == 0 {
+			lines = slices.Values([]string{p.text})
+		}
+		for line := range lines {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -175,12 +180,18 @@ func (f *follower) places(names, folders []string) (places []string) {
 			if !filepath.IsAbs(name) {
 				place = filepath.Join(folder, name)
 			}
-			if filepath.IsLocal(place) || f.within(place) {
+			if filepath.IsLocal(place) && !gitsOwn(place) || f.within(place) {
 				places = append(places, place)
 			}
 		}
 	}
 	return places
+}
+
+// gitsOwn keeps out what scripts test for and what differs in every worktree, such as the file .git.
+func gitsOwn(place string) bool {
+	place = filepath.ToSlash(place) + "/"
+	return strings.HasPrefix(place, ".git/") && !strings.HasPrefix(place, ".git/hooks/")
 }
 
 func (f *follower) within(path string) bool {

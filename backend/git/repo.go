@@ -36,6 +36,10 @@ func Open(ctx context.Context, folder string) (Repo, error) {
 	if err != nil {
 		return Repo{}, err
 	}
+	// An older git repeats the option that it does not know.
+	if !filepath.IsAbs(common) {
+		return Repo{}, fault.New(fault.NeedsUser, "This git is too old. Install a current one from https://git-scm.com/downloads.")
+	}
 	anyCommit, err := Run(ctx, top, "rev-list", "-n1", "--ignore-missing", "HEAD", "--branches", "--remotes", "--")
 	if err != nil {
 		return Repo{}, err

@@ -105,8 +105,7 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	err := cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
-	// A credential cache or a shared ssh connection outlives git and keeps its pipes open.
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+	case err == nil:
 		return stdout.kept.String(), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()

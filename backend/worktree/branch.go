@@ -11,18 +11,27 @@ import (
 
 // claimBranch leaves r.Branch naming a branch that was made for this workspace and is free to check out.
 func (r *record) claimBranch(ctx context.Context, spec Spec, saved snapshot) error {
-	if usable, err := r.branchUsable(ctx, saved); usable || err != nil {
+	tip, inUse, err := r.ownBranch(ctx)
+	if err != nil {
 		return err
+	}
+	from := cmp.Or(tip, saved.start(), spec.SHA)
+	// Saved files on top of later commits would show as undoing them.
+	if saved.Uncommitted && !saved.elsewhere() {
+		from = saved.Head
+	}
+	if tip != "" && tip == from && !inUse {
+		return nil
 	}
 	if err := r.repo.CheckBranch(ctx, spec.Branch); err != nil {
 		return err
 	}
-	start, err := r.repo.Resolve(ctx, cmp.Or(saved.start(), spec.SHA)+"^{commit}")
+	start, err := r.repo.Resolve(ctx, from+"^{commit}")
 	if err != nil {
 		return err
 	}
 	if start == "" {
-		return fault.New(fault.NotFound, "%s has no commit %q to start the worktree from. Start a new session.", r.repo.Dir, spec.SHA)
+		return fault.New(fault.NotFound, "%s has no commit %q to start the worktree from. Start a new session.", r.repo.Dir, from)
 	}
 	if r.Branch, err = r.freeBranch(ctx, spec.Branch); err != nil {
 		return err
@@ -37,24 +46,18 @@ func (r *record) claimBranch(ctx context.Context, spec Spec, saved snapshot) err
 	return err
 }
 
-func (r *record) branchUsable(ctx context.Context, saved snapshot) (bool, error) {
-	tip, inUse, err := r.inspect(ctx, r.Branch)
-	if tip == "" || inUse || err != nil {
-		return false, err
+// ownBranch is inspect for the workspace's branch. It finds none if that was deleted and another was given
+// its name, which the reflog shows. A reflog that has expired leaves the record's word standing.
+func (r *record) ownBranch(ctx context.Context) (tip string, inUse bool, err error) {
+	if tip, inUse, err = r.inspect(ctx, r.Branch); tip == "" {
+		return "", false, err
 	}
-	// Saved files on top of later commits would show as undoing them.
-	if saved.Uncommitted && !saved.elsewhere() && tip != saved.Head {
-		return false, nil
-	}
-	return r.madeBranch(ctx)
-}
-
-// madeBranch is false if our branch was deleted and another was given its name. A reflog that has
-// expired leaves the record's word standing.
-func (r *record) madeBranch(ctx context.Context) (bool, error) {
 	log, err := git.Run(ctx, r.repo.Dir, "log", "--walk-reflogs", "--no-show-signature", "--format=%gs", "refs/heads/"+r.Branch, "--")
 	first := log[strings.LastIndexByte(log, '\n')+1:]
-	return first == r.mark() || !strings.HasPrefix(first, "branch: Created") && !strings.HasPrefix(first, "switchboard: "), err
+	if first != r.mark() && (strings.HasPrefix(first, "branch: Created") || strings.HasPrefix(first, "switchboard: ")) {
+		return "", false, err
+	}
+	return tip, inUse, err
 }
 
 // inspect returns a branch's commit, or "", and whether a worktree has it checked out.

@@ -76,20 +76,16 @@ func realPath(path string) (string, error) {
 }
 
 func (r *record) build(ctx context.Context, spec Spec) error {
-	if (r.Phase == absent || r.Phase == ready) && !vacant(r.Path) {
+	if r.occupied() {
 		return r.foreign()
 	}
 	saved, err := r.readSaved(ctx, spec.Saved)
 	if err != nil {
 		return err
 	}
-	admins := r.admins()
-	switch {
-	case r.Phase == absent && len(admins) > 0:
-		return r.foreign()
-	case r.Phase != scrap && len(admins) > 0:
+	if admins := r.admins(); r.Phase != scrap && len(admins) > 0 {
 		err = r.refill(ctx, admins[0], saved)
-	default:
+	} else {
 		err = r.create(ctx, spec, saved)
 	}
 	if err != nil {
@@ -127,7 +123,11 @@ func (r *record) create(ctx context.Context, spec Spec, saved snapshot) error {
 	if err := r.fill(ctx, saved); err != nil {
 		return err
 	}
-	return os.Remove(filepath.Join(adminDir(r.Path), "locked"))
+	admin := adminDir(r.Path)
+	if err := os.WriteFile(filepath.Join(admin, ownerFile), []byte(r.id), 0o600); err != nil {
+		return err
+	}
+	return os.Remove(filepath.Join(admin, "locked"))
 }
 
 // attach points HEAD at the workspace's branch, or at where saved work had moved it.

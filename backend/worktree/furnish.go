@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -19,9 +18,6 @@ const (
 	includeFile = ".worktreeinclude"
 	// partialCopy is where a file is written before it gets its name.
 	partialCopy = ".switchboard-copy"
-	// These two are in the worktree's git folder.
-	copiedFile    = "switchboard-copied"
-	furnishedFile = "switchboard-furnished"
 
 	installTimeout = 20 * time.Minute
 )
@@ -164,10 +160,10 @@ func Install(ctx context.Context, dir, commandLine string) (string, error) {
 	output := git.Tail{Limit: 16 << 10}
 	cmd := proc.Shell(limited, commandLine)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, git.Environ(), &output, &output
+	cmd.Contained = true
 	err := cmd.Run()
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		err = nil
+	case err == nil:
 	case errors.Is(limited.Err(), context.DeadlineExceeded):
 		err = fault.New(fault.Unavailable, "The install command `%s` took too long and was stopped. Check that it asks no questions.", commandLine)
 	case ctx.Err() != nil:

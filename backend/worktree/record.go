@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -11,6 +12,13 @@ import (
 
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
+)
+
+// Our files in git's own folder for a worktree, which go when it goes.
+const (
+	ownerFile     = "switchboard-owner"
+	copiedFile    = "switchboard-copied"
+	furnishedFile = "switchboard-furnished"
 )
 
 type phase string
@@ -90,7 +98,16 @@ func (r *record) linked() bool {
 
 func (r *record) owns(admin string) bool {
 	return readLine(filepath.Join(admin, "locked")) == r.mark() ||
-		pointer(admin, readLine(filepath.Join(admin, "gitdir"))) == filepath.Join(r.Path, ".git")
+		readLine(filepath.Join(admin, ownerFile)) == r.id && pointer(admin, readLine(filepath.Join(admin, "gitdir"))) == filepath.Join(r.Path, ".git")
+}
+
+// occupied reports whether the folder holds what this workspace may not delete or write over.
+func (r *record) occupied() bool {
+	if r.Phase == absent || r.Phase == ready {
+		return !vacant(r.Path) && !r.linked()
+	}
+	// The path of an attempt that failed may have been given to another checkout since.
+	return !r.linked() && exists(filepath.Join(cmp.Or(adminDir(r.Path), filepath.Join(r.Path, ".git")), "HEAD"))
 }
 
 // admins finds git's own folders for the worktree, also when the worktree is gone. `git worktree prune`

@@ -91,7 +91,7 @@ func (r *record) save(ctx context.Context) (Saved, error) {
 	if r.Path == "" {
 		return Saved{}, r.missing()
 	}
-	if r.Phase == ready && !r.linked() && !vacant(r.Path) {
+	if r.Phase != absent && r.occupied() {
 		return Saved{}, r.foreign()
 	}
 	inUse := (r.Phase == ready || r.Phase == refilling) && len(r.admins()) > 0
