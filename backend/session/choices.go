@@ -8,6 +8,7 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
+	"switchboard/backend/rule"
 	"switchboard/backend/workspace"
 )
 
@@ -60,4 +61,25 @@ func ValidateMode(mode agent.Mode) error {
 		return fault.Field("choices.mode", "Switchboard never runs an agent with Bypass permissions. Use default, acceptEdits or plan, and add narrow rules for what may run without asking.")
 	}
 	return fault.Field("choices.mode", "There is no mode %q. Use default, acceptEdits or plan.", mode)
+}
+
+const maxRules = 200
+
+// CleanRules returns rules for what may run without asking, trimmed and without repeats, or the fault of
+// the first that is malformed or too wide.
+func CleanRules(rules []string) ([]string, error) {
+	if len(rules) > maxRules {
+		return nil, fault.Field("rules", "There can be at most %d rules. Remove some that are no longer needed.", maxRules)
+	}
+	clean := []string{}
+	for _, text := range rules {
+		if text = strings.TrimSpace(text); text == "" || slices.Contains(clean, text) {
+			continue
+		}
+		if err := rule.Validate(text); err != nil {
+			return nil, fault.Field("rules", "%s", err)
+		}
+		clean = append(clean, text)
+	}
+	return clean, nil
 }

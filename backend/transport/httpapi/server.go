@@ -1,0 +1,95 @@
+// Package httpapi carries operations and the change feed over HTTP: on the socket, where being able to
+// open it is the proof of who calls, and on TCP, behind a token.
+//
+//	POST /api/NAME   the input as JSON; answers the output, or a fault with a status that is not 200
+//	GET  /api/feed   one batch of changes a line, for as long as the client listens
+package httpapi
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/feed"
+	"switchboard/backend/op"
+	"switchboard/backend/principal"
+)
+
+const (
+	principalHeader = "Switchboard-Principal"
+	maxBody         = 25 << 20
+)
+
+var errTooLarge = fault.New(fault.Invalid, "The request is larger than the limit of 25 MB.")
+
+// Handler serves a caller to whoever can reach it.
+func Handler(caller op.Caller) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /api/{name}", func(w http.ResponseWriter, r *http.Request) {
+		out, err := call(caller, w, r)
+		if err != nil {
+			refuse(w, statusOf(err), err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(out) //nolint:gosec // JSON, and labelled so
+	})
+	mux.HandleFunc("GET /api/feed", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/x-ndjson")
+		// The stream ends only when one side goes away, and then there is nobody to tell.
+		_ = caller.Watch(r.Context(), func(batch feed.Batch) error {
+			line, err := op.Encode(batch)
+			if err == nil {
+				_, err = w.Write(append(line, '\n'))
+			}
+			return errors.Join(err, http.NewResponseController(w).Flush())
+		})
+	})
+	return mux
+}
+
+func call(caller op.Caller, w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	if r.ContentLength > maxBody {
+		return nil, errTooLarge
+	}
+	in, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, errTooLarge
+	}
+	if err != nil {
+		return nil, err
+	}
+	who := principal.User
+	if said := r.Header.Get(principalHeader); said != "" && said != string(principal.User) {
+		who = principal.Agent
+	}
+	return caller.Call(principal.With(r.Context(), who), r.PathValue("name"), in)
+}
+
+func statusOf(err error) int {
+	if errors.Is(err, errTooLarge) {
+		return http.StatusRequestEntityTooLarge
+	}
+	switch fault.From(err).Kind {
+	case fault.Invalid:
+		return http.StatusBadRequest
+	case fault.NotFound:
+		return http.StatusNotFound
+	case fault.Forbidden:
+		return http.StatusForbidden
+	case fault.Conflict, fault.Confirm, fault.NeedsUser:
+		return http.StatusConflict
+	case fault.Offline, fault.Unavailable, fault.RateLimited, fault.NoEngine:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
+	}
+}
+
+func refuse(w http.ResponseWriter, status int, err error) {
+	body, _ := op.Encode(fault.From(err))
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(body)
+}

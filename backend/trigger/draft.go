@@ -1,0 +1,113 @@
+package trigger
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/prompt"
+	"switchboard/backend/session"
+	"switchboard/backend/source"
+)
+
+// The limits of a trigger.
+const (
+	DefaultAtOnce  = 3
+	MostAtOnce     = 10
+	DefaultMayWait = 10
+	MostMayWait    = 100
+
+	maxName      = 200
+	maxLabel     = 50
+	maxWorkflows = 100
+)
+
+var (
+	login = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,38}(\[bot\])?$`)
+	// notBranch is what git check-ref-format refuses.
+	notBranch = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[/-]|[/.]$|^@$`)
+)
+
+// Clean returns the draft as it is stored, without stray spaces and with a name, or a fault that names the
+// field. defaultBranch is the repository's, for the name.
+func (d Draft) Clean(defaultBranch string) (Draft, error) {
+	var err error
+	if d.Filter, err = cleanFilter(d.Filter); err != nil {
+		return d, err
+	}
+	if d.Rules, err = session.CleanRules(d.Rules); err != nil {
+		return d, err
+	}
+	if utf8.RuneCountInString(d.Name) > maxName {
+		return d, fault.Field("name", "A trigger's name can have at most %d characters.", maxName)
+	}
+	d.Name = prompt.Line(cmp.Or(strings.TrimSpace(d.Name), DefaultName(d.Filter, defaultBranch)), maxName)
+	d.Prompt = strings.TrimSpace(d.Prompt)
+	switch {
+	case d.AtOnce < 1 || d.AtOnce > MostAtOnce:
+		return d, fault.Field("atOnce", "Sessions at a time cannot be %d. Use a number from 1 to %d.", d.AtOnce, MostAtOnce)
+	case d.MayWait < 0 || d.MayWait > MostMayWait:
+		return d, fault.Field("mayWait", "Events that may wait cannot be %d. Use a number from 0 to %d.", d.MayWait, MostMayWait)
+	}
+	return d, cmp.Or(d.Choices.Validate(), prompt.CheckTemplate(d.Prompt, d.Filter.Kind.Fields()))
+}
+
+// DefaultName is the name that follows the source.
+func DefaultName(f source.Filter, defaultBranch string) string {
+	if f.CI != nil {
+		return "CI fails on " + cmp.Or(f.CI.Branch, defaultBranch, "the default branch")
+	}
+	return "Issues for you"
+}
+
+func cleanFilter(f source.Filter) (source.Filter, error) {
+	clean := source.Filter{Kind: f.Kind}
+	var err error
+	switch f.Kind {
+	case source.KindCI:
+		clean.CI, err = cleanCI(*cmp.Or(f.CI, &source.CIFilter{}))
+	case source.KindIssues:
+		clean.Issues, err = cleanIssues(*cmp.Or(f.Issues, &source.IssuesFilter{}))
+	default:
+		err = fault.Field("filter.kind", "There is no source %q. Use ci or issues.", f.Kind)
+	}
+	return clean, err
+}
+
+func cleanCI(f source.CIFilter) (*source.CIFilter, error) {
+	f.Branch = strings.TrimPrefix(strings.TrimSpace(f.Branch), "refs/heads/")
+	if notBranch.MatchString(f.Branch) || len(f.Branch) > 255 {
+		return nil, fault.Field("filter.ci.branch", "%q cannot be a branch's name. Name one branch, or leave it empty for the default branch.", prompt.Line(f.Branch, 80))
+	}
+	if len(f.Workflows) > maxWorkflows {
+		return nil, fault.Field("filter.ci.workflows", "A trigger can name at most %d workflows. Name none to watch them all.", maxWorkflows)
+	}
+	workflows := []string{}
+	for _, name := range f.Workflows {
+		if name = strings.TrimSpace(name); name != "" && !slices.Contains(workflows, name) {
+			workflows = append(workflows, name)
+		}
+	}
+	f.Workflows = workflows
+	return &f, nil
+}
+
+func cleanIssues(f source.IssuesFilter) (*source.IssuesFilter, error) {
+	f.Label = strings.TrimSpace(f.Label)
+	f.Assignee = strings.TrimPrefix(strings.TrimSpace(f.Assignee), "@")
+	if strings.EqualFold(f.Assignee, source.Me) {
+		f.Assignee = source.Me
+	}
+	switch {
+	case f.Label == "" && f.Assignee == "":
+		return nil, fault.Field("filter.issues.label", "Say which issues: give a label, an assignee or both.")
+	case utf8.RuneCountInString(f.Label) > maxLabel:
+		return nil, fault.Field("filter.issues.label", "GitHub's labels have at most %d characters, so this one would never match.", maxLabel)
+	case f.Assignee != "" && !login.MatchString(f.Assignee):
+		return nil, fault.Field("filter.issues.assignee", "%q is not a GitHub login. Use a login, or me.", prompt.Line(f.Assignee, 60))
+	}
+	return &f, nil
+}
