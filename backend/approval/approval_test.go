@@ -103,7 +103,7 @@ func TestNamedScriptsAreFollowed(t *testing.T) {
 		`cat notes.md`:                                 {},
 		`sh h/a.sh >> "$CLAUDE_PROJECT_DIR/out.log"`:   {"h/a.sh"},
 		`/bin/sh ../elsewhere.sh`:                      {},
-		`sh ` + quote(filepath.Join(dir, "h", "a.sh")): {filepath.Join(dir, "h", "a.sh")},
+		`sh ` + quote(filepath.Join(dir, "h", "a.sh")): {filepath.Join(dir, "h", "a.sh"), "h/a.sh"},
 	} {
 		gittest.Write(t, dir, files{sharedSettings: hook(command), "../elsewhere.sh": ""})
 		group := scanAgent(t, dir, dir)
