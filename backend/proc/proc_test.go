@@ -28,7 +28,10 @@ func TestMain(m *testing.M) {
 	case "engine":
 		cmd := Shell(context.Background(), os.Getenv("LINE"))
 		cmd.Stdout = os.Stdout
-		_ = cmd.Run()
+		if cmd.Start() == nil {
+			fmt.Println(os.Getpid())
+			_ = cmd.Wait()
+		}
 	case "detached":
 		_, _ = syscall.Setsid()
 		fmt.Println(os.Getpid())
@@ -115,17 +118,7 @@ func TestOnlyAContainedCommandTakesItsLeftoversWithIt(t *testing.T) {
 func TestNothingOutlivesAKilledEngine(t *testing.T) {
 	engine := exec.CommandContext(t.Context(), os.Args[0], "engine")
 	engine.Env = append(os.Environ(), "LINE=trap '' TERM; sleep 60 & echo $!; echo $$; wait")
-	ids := start(t, engine, engine, 2)
-	require.Eventually(t, func() bool {
-		table, _ := list()
-		children := 0
-		for _, e := range table {
-			if e.parent == engine.Process.Pid {
-				children++
-			}
-		}
-		return children == 2
-	}, 20*time.Second, 50*time.Millisecond, "the command and the watchdog")
+	ids := start(t, engine, engine, 3)
 	require.NoError(t, engine.Process.Kill())
 	require.Error(t, engine.Wait())
 	require.True(t, await(t.Context(), 20*time.Second, ids...))

@@ -78,11 +78,11 @@ func newAsk(w workspace, r request, cwd string) agent.Ask {
 }
 
 // suggestRules is empty unless the rules would really spare the next such call its ask. claude also
-// suggests rules for a command that it asks about because of a redirection or a path outside.
+// suggests rules for a command that it asks about because of a redirection, an option or a path outside.
 func suggestRules(w workspace, r request, s shape, target string) []string {
 	none := []string{}
 	switch {
-	case r.NoRule, r.Interactive, r.AskRule != nil,
+	case r.NoRule, r.Interactive, r.AskRule != nil, strings.Contains(r.Reason, "can't be checked"),
 		slices.Contains([]string{"safetyCheck", "rule", "mode", "hook", "sandboxOverride"}, r.ReasonType):
 		return none
 	case s.kind == agent.CallEdit:

@@ -24,10 +24,11 @@ type process struct {
 	events    chan agent.Event
 
 	// mu guards the rest, and keeps events in the order of the changes that they report.
-	mu       sync.Mutex
-	stopped  bool
-	lastSign time.Time
-	mode     agent.Mode
+	mu         sync.Mutex
+	stopped    bool
+	unprepared *agent.Failure
+	lastSign   time.Time
+	mode       agent.Mode
 	// sent holds the id of every input of this process, and pending those that have not started.
 	sent, pending map[string]bool
 	asks          map[string]openAsk // by request id
@@ -52,8 +53,7 @@ func (p *process) prepare(request object) {
 		if err != nil {
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			p.turn.failure = &agent.Failure{Cause: agent.CauseOther, Message: err.Error() + " Run `claude doctor`."}
-			p.turn.fatal = true
+			p.unprepared = &agent.Failure{Cause: agent.CauseOther, Message: "The session could not be set up. " + err.Error()}
 			p.conn.stop()
 		}
 	})
@@ -81,7 +81,10 @@ func (p *process) exited(err error) {
 	var failure *agent.Failure
 	switch {
 	case p.stopped:
-	case p.turn.fatal:
+	case p.unprepared != nil:
+		failure = p.unprepared
+	case !p.turn.working && p.turn.failure != nil:
+		// A result outside any turn is why claude would not start, as for a conversation that it does not have.
 		failure = p.turn.failure
 	default:
 		failure = crash(err, p.conn.stderr.quote(p.conn.redact))

@@ -14,8 +14,6 @@ type turn struct {
 	trouble trouble
 	// failure is that of the latest result.
 	failure *agent.Failure
-	// fatal is set when failure is also why the process ends.
-	fatal bool
 }
 
 func (p *process) receive(m message) {
@@ -138,11 +136,7 @@ func (p *process) result(m message) {
 	p.reportCost(m)
 	p.turn.failure = p.turn.trouble.explain(m, p.conn.redact)
 	p.turn.trouble = trouble{}
-	if p.turn.failure == nil {
-		return
-	}
-	p.turn.fatal = !p.turn.working
-	if p.turn.failure.Cause == agent.CauseSignedOut {
+	if p.turn.failure != nil && p.turn.failure.Cause == agent.CauseSignedOut {
 		p.signedOut()
 	}
 }
