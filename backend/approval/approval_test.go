@@ -81,7 +81,7 @@ func TestNamedScriptsAreFollowed(t *testing.T) {
 		"h/a.sh": "true", "h/my 脚本.sh": "true", "notes.md": "h/a.sh", "out.log": "",
 		"h/outer.sh": "# don't\n. \"$(dirname \"$0\")/a.sh\"\nsh h/outer.sh", "js/main.js": "const x = require('./lib')", "js/lib/index.js": "",
 		"py/main.py": "from helper import x", "py/helper.py": "", "d/1.sh": "", "d/data": "", "Makefile": "x:\n\th/a.sh",
-		"package.json": `{"scripts":{"prelint":"h/a.sh","lint":"npm run more","more":"node js/lib","other":"d/1.sh"}}`,
+		"package.json": `{"lint-staged":{"*.go":["d/1.sh"]},"scripts":{"prelint":"h/a.sh","lint":"npm run more","more":"node js/lib","other":"d/1.sh"}}`,
 	})
 	for command, want := range map[string][]string{
 		`"$CLAUDE_PROJECT_DIR"/h/a.sh`:                 {"h/a.sh"},
@@ -98,6 +98,7 @@ func TestNamedScriptsAreFollowed(t *testing.T) {
 		`python3 -m py.main`:                           {"py/main.py", "py/helper.py"},
 		`for f in d/*; do $f; done`:                    {"d/1.sh"},
 		`npm run lint`:                                 {"package.json", "h/a.sh", "js/lib/index.js"},
+		`npx lint-staged`:                              {"package.json", "d/1.sh"},
 		`make x`:                                       {"Makefile", "h/a.sh"},
 		`cat notes.md | sh`:                            {"notes.md", "h/a.sh"},
 		`cat notes.md`:                                 {},
@@ -123,7 +124,7 @@ func TestTheDigestFollowsContentAndNotPlace(t *testing.T) {
 
 	seen := map[string]bool{approved.Digest: true}
 	for _, edit := range []string{
-		"echo >> a.sh", "touch later.sh", "seq 300000 > later.sh", "echo 1 >> later.sh", "rm a.sh",
+		"echo >> a.sh", "touch later.sh", "printf %1100000s x > later.sh", "echo 1 >> later.sh", "rm a.sh",
 		`echo '{"model":"haiku"}' > ` + localSettings, `echo '{"mcpServers":{"x":{}}}' > .mcp.json`,
 	} {
 		gittest.Sh(t, tree, edit)
@@ -192,7 +193,7 @@ func TestGitHooks(t *testing.T) {
 }
 
 func FuzzWords(f *testing.F) {
-	for _, seed := range []string{`"$CLAUDE_PROJECT_DIR"/a.sh`, `sh -c "a 'b c'" \`, "it's", "$(dirname `x`)/../../y", "脚本 \xff"} {
+	for _, seed := range []string{`"$CLAUDE_PROJECT_DIR"/a.sh`, `sh -c "a 'b c'" \`, "it's", "a,[b]", "a`\rb", "$(dirname `x`)/../../y", "脚本 \xff"} {
 		f.Add(seed)
 	}
 	scripts := newFollower(&Group{}, "/project", "/project")
@@ -202,7 +203,7 @@ func FuzzWords(f *testing.F) {
 				require.True(t, scripts.within(scripts.locate(place)), place)
 			}
 		}
-		if text != "" && len(text) <= maxWord && !strings.ContainsRune(text, 0) {
+		if text != "" && len(text) <= maxWord && !strings.ContainsRune(text, 0) && !outputFile.MatchString(quote(text)) {
 			require.Contains(t, words("sh "+quote(text)), text)
 		}
 	})

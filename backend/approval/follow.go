@@ -1,12 +1,10 @@
 package approval
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,15 +54,15 @@ type follower struct {
 	queue []passage
 	// seen has the start of each file that was added.
 	seen map[string][]byte
-	// tasks has the package scripts that were queued.
-	tasks map[[2]string]bool
+	// tasks has the scripts of each package.json that are yet to be queued.
+	tasks map[string]map[string]string
 	modes map[string]fs.FileInfo
 }
 
 func newFollower(group *Group, dir, projectDir string) *follower {
 	return &follower{
 		group: group, dir: resolved(dir), roots: []string{filepath.Clean(projectDir), resolved(projectDir)},
-		seen: map[string][]byte{}, tasks: map[[2]string]bool{}, modes: map[string]fs.FileInfo{},
+		seen: map[string][]byte{}, tasks: map[string]map[string]string{}, modes: map[string]fs.FileInfo{},
 	}
 }
 
@@ -125,10 +123,15 @@ func (f *follower) named(line, folders []string) (files []string) {
 		return slices.ContainsFunc(line, func(word string) bool { return slices.Contains(wanted, filepath.Base(word)) })
 	}
 	interpreted, imports := has(interpreters...), has("import", "require", "require_relative", "from", "-m", "run", "node")
+	found := map[string]bool{}
 	consider := func(names []string, always bool) {
 		for _, place := range f.places(names, folders) {
 			info := f.stat(place)
-			if info != nil && info.Mode().IsRegular() && (always || executable(info) || !slices.Contains(documents, filepath.Ext(place))) {
+			if info == nil || !info.Mode().IsRegular() || found[place] {
+				continue
+			}
+			if always || executable(info) || !slices.Contains(documents, filepath.Ext(place)) {
+				found[place] = true
 				files = append(files, place)
 			}
 		}
@@ -249,58 +252,22 @@ func (f *follower) add(place string, depth int) ([]byte, error) {
 
 // queueTasks follows only the scripts of a package that a line names, with their pre and post scripts.
 func (f *follower) queueTasks(file string, content []byte, line []string, depth int) {
-	var manifest struct {
-		Scripts    map[string]string `json:"scripts"`
-		LintStaged json.RawMessage   `json:"lint-staged"` //nolint:tagliatelle // The name is lint-staged's.
+	if f.tasks[file] == nil {
+		manifest := struct {
+			Scripts    map[string]string `json:"scripts"`
+			LintStaged json.RawMessage   `json:"lint-staged"`
+		}{}
+		_ = json.Unmarshal(plain(content), &manifest)
+		f.tasks[file] = map[string]string{"lint-staged": manifest.Scripts["lint-staged"] + "\n" + string(manifest.LintStaged)}
+		delete(manifest.Scripts, "lint-staged")
+		maps.Copy(f.tasks[file], manifest.Scripts)
 	}
-	_ = json.Unmarshal(plain(content), &manifest)
 	for _, word := range line {
 		for _, task := range []string{"pre" + word, word, "post" + word} {
-			text := manifest.Scripts[task]
-			if task == "lint-staged" {
-				text += "\n" + string(manifest.LintStaged)
-			}
-			if key := [2]string{file, task}; text != "" && !f.tasks[key] {
-				f.tasks[key] = true
+			if text, waiting := f.tasks[file][task]; waiting {
+				delete(f.tasks[file], task)
 				f.queue = append(f.queue, passage{text: text, folder: filepath.Dir(file), depth: depth})
 			}
 		}
 	}
-}
-
-func read(path string) (start []byte, size int64, sum [sha256.Size]byte, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, 0, sum, err
-	}
-	defer func() { _ = file.Close() }()
-	hash := sha256.New()
-	if start, err = io.ReadAll(io.TeeReader(io.LimitReader(file, maxScanned), hash)); err != nil {
-		return nil, 0, sum, err
-	}
-	rest, err := io.Copy(hash, file)
-	return start, int64(len(start)) + rest, [sha256.Size]byte(hash.Sum(nil)), err
-}
-
-func newFile(path string, content []byte, size int64, sum [sha256.Size]byte) File {
-	if binary(content) {
-		content = nil
-	}
-	content = content[:min(len(content), maxShown)]
-	return File{Path: path, Bytes: size, Content: strings.ToValidUTF8(string(content), "\uFFFD"), Truncated: int64(len(content)) < size, sum: sum}
-}
-
-// binary looks at the first line alone, as shells do: they run a script that has a zero byte further down.
-func binary(content []byte) bool {
-	first, _, _ := bytes.Cut(content[:min(len(content), 80)], []byte("\n"))
-	return bytes.IndexByte(first, 0) >= 0
-}
-
-func executable(info fs.FileInfo) bool { return info.Mode()&0o111 != 0 }
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return filepath.Clean(path)
 }

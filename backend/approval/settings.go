@@ -225,7 +225,7 @@ func commandLine(object map[string]any) (string, bool) {
 }
 
 func quote(word string) string {
-	if word != "" && !strings.ContainsAny(word, " \t\n'\"\\;&|<>()") {
+	if word != "" && !strings.ContainsAny(word, shellSeparators+`'"\`) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -13,20 +13,20 @@ const maxWord = 4096
 func words(line string) []string {
 	var found []string
 	seen := map[string]bool{}
-	keep := func(word string) {
-		if word != "" && len(word) <= maxWord && !seen[word] && !strings.ContainsRune(word, 0) {
-			seen[word] = true
+	keep := func(word string) (isNew bool) {
+		isNew, seen[word] = !seen[word], true
+		if isNew && word != "" && len(word) <= maxWord && !strings.ContainsRune(word, 0) {
 			found = append(found, word)
 		}
+		return isNew
 	}
 	// Each round takes off one layer of quotes, as in sh -c "node 'a b.js'".
 	texts := []string{outputFile.ReplaceAllString(line, " ")}
 	for range 4 {
 		var inner []string
 		for _, text := range texts {
-			for _, word := range split(text) {
-				keep(word)
-				if word != text && strings.ContainsAny(word, separators+`'"`) {
+			for _, word := range append(split(text, shellSeparators), split(text, separators)...) {
+				if keep(word) && word != text && strings.ContainsAny(word, separators+`'"`) {
 					inner = append(inner, word)
 				}
 			}
@@ -40,13 +40,17 @@ func words(line string) []string {
 	return found
 }
 
-const separators = " \t\r\n;&|<>()`,[]"
+const (
+	shellSeparators = " \t\r\n;&|<>()`"
+	// separators adds those of lists in other languages, which a shell takes as part of a name.
+	separators = shellSeparators + ",[]"
+)
 
 // outputFile matches a log that a command appends to, whose growth must not undo an approval.
 var outputFile = regexp.MustCompile(`>>\s*[^\s;&|<>()` + "`" + `]*\.(log|txt|jsonl)\b"?`)
 
 // split cuts text into words and removes their quotes, as a shell does.
-func split(text string) []string {
+func split(text, at string) []string {
 	var found []string
 	var word strings.Builder
 	var open byte
@@ -59,9 +63,11 @@ func split(text string) []string {
 			open = 0
 		case open == 0 && (c == '\'' || c == '"'):
 			open = c
-		case open == 0 && strings.IndexByte(separators, c) >= 0:
-			found = append(found, word.String())
-			word.Reset()
+		case open == 0 && strings.IndexByte(at, c) >= 0:
+			if word.Len() > 0 {
+				found = append(found, word.String())
+				word.Reset()
+			}
 		default:
 			word.WriteByte(c)
 		}
