@@ -67,8 +67,9 @@ func newFollower(group *Group, dir, projectDir string) *follower {
 }
 
 func (f *follower) follow(ctx context.Context) error {
-	for i := 0; i < len(f.queue); i++ {
-		p := f.queue[i]
+	for len(f.queue) > 0 {
+		p := f.queue[0]
+		f.queue = f.queue[1:]
 		folders := slices.Compact([]string{".", p.folder})
 		lines := strings.Lines(p.text)
 		// A setting is one command, in which a quoted name may hold a line break.
