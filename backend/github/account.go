@@ -16,6 +16,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/config"
 
 	"switchboard/backend/fault"
+	"switchboard/backend/proc"
 )
 
 const tokenTimeout = 10 * time.Second
@@ -86,8 +87,7 @@ func (c *Client) token(ctx context.Context) (token, variable string, err error) 
 	}
 	limited, cancel := context.WithTimeout(ctx, tokenTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(limited, cmp.Or(os.Getenv("GH_PATH"), "gh"), "auth", "token", "--hostname", c.host)
-	cmd.WaitDelay = time.Second
+	cmd := proc.Command(limited, cmp.Or(os.Getenv("GH_PATH"), "gh"), "auth", "token", "--hostname", c.host)
 	out, err := cmd.Output()
 	token = strings.TrimSpace(string(out))
 	_, ran := errors.AsType[*exec.ExitError](err)

@@ -19,6 +19,8 @@ const (
 const (
 	// busyFor is how long after a change another is likely.
 	busyFor = 2 * time.Minute
+	// restless is the cost of a list that changes between most of its looks.
+	restless = 0.75
 	// longest is the most that sharing makes a poll wait.
 	longest = time.Minute
 
@@ -83,12 +85,20 @@ func (p Poll) wish(now time.Time) slot {
 }
 
 // limitCost caps what any one poll may spend, so the costliest slows first. Half the hour's allowance is
-// free to spend in a burst. Past that the rate shrinks with what is left, and settles at four fifths.
+// free to spend in a burst. Past that the rate shrinks with what is left.
 func limitCost(slots []slot, budget github.Budget) {
 	if budget.Counted <= countedPerHour/2 {
 		return
 	}
-	perSecond := 4 * float64(countedPerHour-budget.Counted) / time.Hour.Seconds()
+	// A list that changes on nearly every look goes on costing even at its slowest, so that much is set aside.
+	var unavoidable float64
+	for _, s := range slots {
+		if s.cost > restless {
+			unavoidable += s.cost * time.Hour.Seconds() / s.upTo(longest.Seconds())
+		}
+	}
+	left := float64(countedPerHour-budget.Counted) - unavoidable
+	perSecond := (unavoidable + 4*left) / time.Hour.Seconds()
 	stretch(slots, perSecond, func(s slot) float64 { return s.cost }, func(s slot, by float64) float64 {
 		return s.upTo(s.cost * by)
 	})

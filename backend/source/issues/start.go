@@ -76,7 +76,12 @@ func (s *Source) Context(ctx context.Context, about source.About) (source.Contex
 		return source.Context{}, err
 	}
 	client := s.hub.Client(about.Repo.Host)
-	t := thread{about: about, opener: d.Text.Author.Login, trust: newTrust(client, about.Repo.Name)}
+	t := thread{anyone: about.Filter.Issues.Anyone, trust: newTrust(client, about.Repo.Name)}
+	if about.TrustAuthor || about.Event.Distrust == "" {
+		t.opener = d.Text.Author.Login
+	} else {
+		d.Text.Body = "[Left out: the issue’s text, by someone who is not known to be a collaborator.]"
+	}
 	t.write(fmt.Sprintf("%s\nOpened by @%s on %s\n\n%s", about.Event.Title, d.Text.author(),
 		d.Text.CreatedAt.Format(time.DateOnly), cmp.Or(d.Text.Body, "[The issue has no text.]")))
 	if !t.full() {
@@ -95,7 +100,8 @@ func (s *Source) Context(ctx context.Context, about source.About) (source.Contex
 
 // thread is an issue's text, in the making.
 type thread struct {
-	about  source.About
+	anyone bool
+	// opener is the issue's author, if they are trusted.
 	opener string
 	trust  trust
 
@@ -132,10 +138,8 @@ func (t *thread) add(ctx context.Context, comments []writing) error {
 }
 
 func (t *thread) admits(ctx context.Context, comment writing) (bool, error) {
-	// An event with no Distrust has had its author vouched for.
-	openerTrusted := t.about.TrustAuthor || t.about.Event.Distrust == ""
 	switch {
-	case t.about.Filter.Issues.Anyone, openerTrusted && t.opener != "" && comment.Author.Login == t.opener:
+	case t.anyone, t.opener != "" && comment.Author.Login == t.opener:
 		return true, nil
 	case len(t.trust.asked) >= maxQuestions:
 		return t.trust.evident(comment), nil
