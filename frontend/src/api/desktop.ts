@@ -1,0 +1,42 @@
+import { type FeedBatch, operations } from "./ops.gen";
+import type { Transport } from "./transport";
+
+type Services = Record<string, Record<string, (input: unknown) => Promise<unknown>>>;
+
+interface WindowService {
+  /** Resolves to the empty string if the user cancels. */
+  PickFolder(): Promise<string>;
+  OpenURL(url: string): Promise<void>;
+  Ready(): Promise<void>;
+}
+
+interface Runtime {
+  EventsOn(name: "changes", listener: (batch: FeedBatch) => void): void;
+  EventsOn(name: "engine", listener: (there: boolean) => void): void;
+}
+
+declare global {
+  interface Window {
+    go?: { app: Services & { Window: WindowService } };
+    runtime?: Runtime;
+  }
+}
+
+/** What only the app's own window can do. It is undefined in a browser. */
+export const desktop: WindowService | undefined = window.go?.app.Window;
+
+/** Reaches the engine through the services that Wails binds. */
+export function desktopTransport(services: Services, runtime: Runtime): Transport {
+  return {
+    async call(name, input) {
+      const { service, method } = operations[name];
+      const bound = services[service]?.[method];
+      if (!bound) throw new Error(`This window has no ${name}. Build the app again.`);
+      return bound(input);
+    },
+    listen(onBatch, onConnection) {
+      runtime.EventsOn("changes", onBatch);
+      runtime.EventsOn("engine", (there) => onConnection(there ? "live" : "lost"));
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import fc from "fast-check";
+import { createElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import ReactMarkdown from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { expect, test } from "vitest";
+import { blocks, outsideAddress } from "./blocks";
+
+function html(markdown: string): string {
+  return renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, markdown));
+}
+
+test("blocks read the same apart as together", () => {
+  const part = fc.constantFrom(
+    "Some *text*.",
+    "# Title",
+    "- one\n\n- two\n\n  more",
+    "1. step\n   ```sh\n   a\n\n   b\n   ```",
+    "```go\na\n\nb\n```",
+    "````\n```\n\nx\n````",
+    "~~~\n```\n\n[x]: y\n~~~",
+    "```inline``` code",
+    "| a |\n|---|\n| b |",
+    "> quote",
+    "[a link][ref]",
+    "[ref]: https://example.com",
+  );
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 6 }), (parts) => {
+      const markdown = parts.join("\n\n");
+      expect(blocks(markdown).map(html).filter(Boolean).join("\n")).toBe(html(markdown));
+    }),
+  );
+});
+
+test("finished blocks stay the same while the text grows", () => {
+  expect(blocks("one\n\ntwo\n\n```\nthr\n\nee")).toEqual(["one\n\n", "two\n\n", "```\nthr\n\nee"]);
+});
+
+test.each([
+  "javascript:alert(1)",
+  " JaVa\nscript:x",
+  "file:///etc/hosts",
+  "data:text/html,x",
+  "/x",
+  "#/x",
+  "//example.com",
+  "wails://wails/",
+  "",
+])("%j is not opened", (address) => expect(outsideAddress(address)).toBeUndefined());
+
+test.each(["https://example.com/a", "http://example.com/", "mailto:maintainer@example.com"])(
+  "%j is opened",
+  (address) => expect(outsideAddress(address)).toBe(address),
+);
