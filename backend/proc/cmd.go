@@ -4,17 +4,13 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"os/exec"
 	"runtime"
-	"time"
 )
-
-// pipeDelay bounds the wait for output from a daemon that inherited a finished command's pipes, as a
-// persistent ssh connection does.
-const pipeDelay = 2 * time.Second
 
 // Cmd is an exec.Cmd whose context ends its whole tree, politely and then by force. It has no terminal
 // to prompt on and opens no console window. Run it through the methods of Cmd, not of the embedded
@@ -26,6 +22,7 @@ type Cmd struct {
 	Contained bool
 
 	tree    *tree
+	relays  []*relay
 	started chan struct{}
 	waited  chan struct{}
 }
@@ -61,7 +58,7 @@ func (c *Cmd) Start() error {
 		// whenever a goroutine exits while locked to it. Holding this one keeps others off it.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		err := c.Cmd.Start()
+		err := c.startRelayed()
 		result <- err
 		if err == nil {
 			<-c.waited
@@ -80,6 +77,20 @@ func (c *Cmd) Start() error {
 	return err
 }
 
+func (c *Cmd) startRelayed() error {
+	stdout, stderr := c.Stdout, c.Stderr
+	defer func() {
+		c.Stdout, c.Stderr = stdout, stderr
+		for _, r := range c.relays {
+			_ = r.write.Close()
+		}
+	}()
+	if err := c.relayOutput(); err != nil {
+		return err
+	}
+	return c.Cmd.Start()
+}
+
 // Identity names the started process.
 func (c *Cmd) Identity() Identity { return c.tree.leader }
 
@@ -95,7 +106,11 @@ func (c *Cmd) Wait() error {
 	c.tree.release()
 	close(c.waited)
 	if errors.Is(err, exec.ErrWaitDelay) {
-		return nil
+		// Only input was left, which the command did not want.
+		err = nil
+	}
+	for _, r := range c.relays {
+		err = cmp.Or(err, r.wait())
 	}
 	return err
 }

@@ -16,10 +16,10 @@ import (
 	"testing"
 	"time"
 
+	"switchboard/backend/fault"
+
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
-
-	"switchboard/backend/fault"
 )
 
 // TestMain lets the test binary play an engine, and a child that leaves its session as an agent's shell does.
@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 		fmt.Println(os.Getpid())
 		time.Sleep(time.Minute)
 	default:
-		grace = 300 * time.Millisecond
+		grace, pipeDelay = 300*time.Millisecond, 200*time.Millisecond
 		goleak.VerifyTestMain(m)
 	}
 }
@@ -190,6 +190,30 @@ func TestOutput(t *testing.T) {
 	require.Equal(t, "out\nerr\n", string(output))
 
 	require.ErrorIs(t, Command(t.Context(), "no-such-program").Run(), exec.ErrNotFound)
+}
+
+type slowWriter struct{ text []byte }
+
+func (w *slowWriter) Write(data []byte) (int, error) {
+	<-time.After(2 * pipeDelay)
+	w.text = append(w.text, data...)
+	return len(data), nil
+}
+
+func TestASlowWriterGetsAllTheOutput(t *testing.T) {
+	var output slowWriter
+	cmd := Shell(t.Context(), "head -c 60000 /dev/zero")
+	cmd.Stdout = &output
+	require.NoError(t, cmd.Run())
+	require.Len(t, output.text, 60000)
+}
+
+func TestADaemonThatHoldsThePipesDoesNotHoldTheCommand(t *testing.T) {
+	output, err := Shell(t.Context(), "sleep 600 & echo $!").Output()
+	require.NoError(t, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(output)))
+	require.NoError(t, err)
+	require.NoError(t, syscall.Kill(pid, syscall.SIGKILL))
 }
 
 func loginShell(t *testing.T, profile string) {

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/rule"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 )
 
 var narrow = []string{

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 
 	"switchboard/backend/fault"
@@ -34,7 +35,7 @@ func newConn(path string, env []string, dir string, args ...string) *conn {
 		"--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
 		"--permission-prompt-tool=stdio", "--setting-sources=user",
 	}, args...)...)
-	cmd.Dir, cmd.Env, cmd.Contained = dir, append(env, "PWD="+dir), true
+	cmd.Dir, cmd.Env, cmd.Contained = dir, slices.Concat(env, []string{"PWD=" + dir}), true
 	return &conn{
 		cmd: cmd, redact: newRedactor(env), stop: stop, ending: ctx.Done(), done: make(chan struct{}),
 		input: newQueue[[]byte](), replies: map[string]func(json.RawMessage, error){},

@@ -14,11 +14,11 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/singleflight"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/proc"
+
+	"golang.org/x/sync/singleflight"
 )
 
 // minVersion is the first that honours client_composed. Older ones would read @files named in an issue.

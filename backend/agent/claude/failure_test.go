@@ -10,11 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"switchboard/backend/agent"
+	"switchboard/backend/fault"
+
 	"github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/require"
 
-	"switchboard/backend/agent"
-	"switchboard/backend/fault"
 	fm "switchboard/backend/testkit/fakemodel"
 )
 

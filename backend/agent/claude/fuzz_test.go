@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/rule"
+
+	"github.com/stretchr/testify/require"
 )
 
 func FuzzOutput(f *testing.F) {

@@ -14,14 +14,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
-	"github.com/stretchr/testify/require"
-	"go.uber.org/goleak"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/agent/claude"
 	"switchboard/backend/testkit/fakemodel"
 	"switchboard/backend/testkit/sandbox"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

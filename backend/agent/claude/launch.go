@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/uuid"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
+
+	"github.com/google/uuid"
 )
 
 // unusableTools would move the work out of the workspace, or set timers that die with the process.
@@ -24,11 +24,11 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 	if err != nil {
 		return nil, err
 	}
-	real, err := filepath.EvalSymlinks(launch.Dir)
-	if err != nil || !filepath.IsAbs(real) {
+	resolved, err := filepath.EvalSymlinks(launch.Dir)
+	if err != nil || !filepath.IsAbs(resolved) {
 		return nil, fault.New(fault.NotFound, "The folder %s is missing, so the agent has nowhere to work.", launch.Dir)
 	}
-	w := workspace{dir: launch.Dir, real: real}
+	w := workspace{dir: launch.Dir, real: resolved}
 	rules, err := ruleSettings(w, launch.Rules)
 	if err != nil {
 		return nil, err
@@ -38,14 +38,14 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 	if name := w.strayInstructions(); name != "" {
 		f.notices = append(f.notices, name+" is a link to something outside the workspace, so the agent works without the repository's instructions.")
 	} else {
-		args = append(args, "--add-dir="+real)
+		args = append(args, "--add-dir="+resolved)
 	}
 	private, files, err := f.write(lookup(env, "TMPDIR"))
 	if err != nil {
 		return nil, fmt.Errorf("write the agent's settings: %w", err)
 	}
 
-	p := newProcess(newConn(path, env, real, append(args, files...)...), w, launch.Mode, signedOut)
+	p := newProcess(newConn(path, env, resolved, append(args, files...)...), w, launch.Mode, signedOut)
 	for _, text := range f.notices {
 		p.emit(agent.Notice{Text: text})
 	}

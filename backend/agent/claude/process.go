@@ -8,11 +8,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/proc"
+
+	"github.com/google/uuid"
 )
 
 // process is one session's claude.

@@ -11,12 +11,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/rule"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	fm "switchboard/backend/testkit/fakemodel"
 )
 

@@ -10,11 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"switchboard/backend/agent"
+	"switchboard/backend/fault"
+
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
-	"switchboard/backend/agent"
-	"switchboard/backend/fault"
 	fm "switchboard/backend/testkit/fakemodel"
 )
 

@@ -24,11 +24,11 @@ func (w workspace) relative(path string) (string, bool) {
 
 // holds reports whether path is inside once links are followed, as far as it exists.
 func (w workspace) holds(path string) bool {
-	real, err := filepath.EvalSymlinks(path)
+	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return filepath.Dir(path) != path && w.holds(filepath.Dir(path))
 	}
-	_, inside := w.relative(real)
+	_, inside := w.relative(resolved)
 	return inside
 }
 

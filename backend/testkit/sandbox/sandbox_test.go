@@ -4,9 +4,9 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"switchboard/backend/testkit/sandbox"
+
+	"github.com/stretchr/testify/require"
 )
 
 func TestProgramsRunWithNothingInherited(t *testing.T) {
