@@ -100,11 +100,12 @@ func (c *Client) download(ctx context.Context, address string, to io.Writer) err
 	return err
 }
 
-// Ping returns an Offline fault unless the host answers, whatever it says. It needs no token and uses no quota.
+// Ping returns an Offline fault unless the host answers, whatever it says. It sends no token, so it
+// works while signed out and uses none of the account's quota.
 func (c *Client) Ping(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	resp, err := c.getAnonymously(limited, c.api.JoinPath("rate_limit"))
+	resp, err := c.getAnonymously(limited, c.api.JoinPath("user"))
 	if err != nil {
 		return c.explain(ctx, err)
 	}

@@ -130,12 +130,12 @@ func complaint(resp *http.Response) string {
 	if body.Message == "" {
 		return resp.Status
 	}
-	said := body.Message
+	said := []string{body.Message}
 	for _, detail := range body.Errors {
 		if detail.Message == "" {
 			detail.Message = detail.Field + " " + detail.Code
 		}
-		said += "; " + detail.Message
+		said = append(said, detail.Message)
 	}
-	return strings.TrimRight(strings.Join(strings.Fields(said), " "), ".;")
+	return strings.TrimRight(strings.Join(strings.Fields(strings.Join(said, "; ")), " "), ".;")
 }

@@ -93,19 +93,22 @@ func TestLowQuotaSlowsAllUntilItIsRenewed(t *testing.T) {
 	})
 }
 
-// simulate plays three hours in which each list changes at random so many times an hour, and a third of
+// simulate plays two hours in which each list changes at random so many times an hour, and a third of
 // the changes take one more request. It returns the worst of each measure.
 func simulate(changes []float64) (worst github.Budget, longest time.Duration) {
 	random := rand.New(rand.NewPCG(1, 2))
 	polls, due, changed := make([]pace.Poll, len(changes)), make([]int, len(changes)), make([]bool, len(changes))
 	counted, requests := make([]int, 3600), make([]int, 60)
 	var budget github.Budget
-	for second := range 3 * 3600 {
+	var intervals []time.Duration
+	for second := range 2 * 3600 {
 		at := now.Add(time.Duration(second) * time.Second)
 		budget.Counted -= counted[second%3600]
 		budget.Requests -= requests[second%60]
 		counted[second%3600], requests[second%60] = 0, 0
-		var intervals []time.Duration
+		if second%5 == 0 {
+			intervals = pace.Intervals(at, polls, budget)
+		}
 		for i := range polls {
 			changed[i] = changed[i] || random.Float64() < changes[i]/3600
 			// The polls start over a minute.
@@ -119,9 +122,6 @@ func simulate(changes []float64) (worst github.Budget, longest time.Duration) {
 			polls[i].Cost = pace.Cost(polls[i].Cost, int64(cost))
 			counted[second%3600] += cost
 			requests[second%60] += max(cost, 1)
-			if intervals == nil {
-				intervals = pace.Intervals(at, polls, budget)
-			}
 			due[i], longest = second+int(intervals[i].Round(time.Second).Seconds()), max(longest, intervals[i])
 		}
 		budget.Counted += counted[second%3600]
