@@ -85,9 +85,13 @@ func (c *Client) token(ctx context.Context) (token, variable string, err error) 
 		}
 		return strings.TrimSpace(token), variable, nil
 	}
+	program, err := exec.LookPath(cmp.Or(os.Getenv("GH_PATH"), "gh"))
+	if err != nil {
+		return "", "", fault.New(fault.NeedsUser, "gh, the GitHub CLI, was not found. Install it from https://cli.github.com, then run `%s`.", c.gh("login"))
+	}
 	limited, cancel := context.WithTimeout(ctx, tokenTimeout)
 	defer cancel()
-	cmd := proc.Command(limited, cmp.Or(os.Getenv("GH_PATH"), "gh"), "auth", "token", "--hostname", c.host)
+	cmd := proc.Command(limited, program, "auth", "token", "--hostname", c.host)
 	out, err := cmd.Output()
 	token = strings.TrimSpace(string(out))
 	_, ran := errors.AsType[*exec.ExitError](err)
@@ -97,7 +101,7 @@ func (c *Client) token(ctx context.Context) (token, variable string, err error) 
 	case limited.Err() != nil:
 		return "", "", fault.New(fault.Unavailable, "gh did not hand over its token in time. Unlock your keychain, then check `%s`.", c.gh("status"))
 	case err != nil && !ran:
-		return "", "", fault.New(fault.NeedsUser, "gh, the GitHub CLI, was not found. Install it from https://cli.github.com, then run `%s`.", c.gh("login"))
+		return "", "", fault.New(fault.NeedsUser, "gh cannot be started (%v). Install it again from https://cli.github.com.", err)
 	case err != nil || token == "":
 		return "", "", c.signedOut()
 	}
