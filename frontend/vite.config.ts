@@ -6,6 +6,10 @@ export default defineConfig({
   plugins: [tailwindcss()],
   resolve: { tsconfigPaths: true },
   // An inlined font would be a data: URL, which the page's policy refuses.
-  build: { assetsInlineLimit: 0 },
+  build: {
+    assetsInlineLimit: 0,
+    // Libraries mark modules "use client", which means nothing without a server.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
   test: { include: ["src/**/*.test.ts"] },
 });

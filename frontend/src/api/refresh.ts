@@ -36,7 +36,7 @@ export function refresher(client: QueryClient): (batch: FeedBatch) => void {
     }
   }
   function schedule() {
-    timer ??= setTimeout(flush, gatherMs);
+    if (timer === undefined) timer = setTimeout(flush, gatherMs);
   }
 
   cache.subscribe(({ type, query }) => {

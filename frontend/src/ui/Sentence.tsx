@@ -2,7 +2,6 @@
 export function Sentence({ text }: { text: string }) {
   return text.split(/`([^`]+)`/).map((part, i) =>
     i % 2 ? (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the parts have no identity but their place
       <code key={i} className="mono rounded bg-text/6 px-1">
         {part}
       </code>
