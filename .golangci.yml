@@ -7,6 +7,8 @@ run:
 formatters:
   enable: [gofumpt, goimports]
   settings:
+    gofumpt:
+      module-path: switchboard
     goimports:
       local-prefixes: [switchboard]
 
