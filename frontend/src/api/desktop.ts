@@ -11,6 +11,7 @@ interface WindowService {
 }
 
 interface Runtime {
+  ClipboardSetText(text: string): Promise<boolean>;
   EventsOn(name: "changes", listener: (batch: FeedBatch) => void): void;
   EventsOn(name: "engine", listener: (there: boolean) => void): void;
 }

@@ -2,9 +2,9 @@ import type { MouseEvent, ReactNode } from "react";
 import { desktop } from "@/api";
 import { toast } from "./toast";
 
-const isWeb = (url: string) => /^https?:\/\//i.test(url);
+const isWeb = (url: string) => /^(https?:\/\/|mailto:)/i.test(url);
 
-/** Opens a web address in the user's browser, and ignores any other kind. */
+/** Opens a web or mail address outside the app, and ignores any other kind. */
 export function openExternal(url: string) {
   if (!isWeb(url)) return;
   if (desktop) desktop.OpenURL(url).catch(() => toast.fault(new Error(`The browser did not open ${url}.`)));
@@ -17,7 +17,7 @@ interface ExternalLinkProps {
   children?: ReactNode;
 }
 
-/** A link that never navigates the window. With anything but a web address it is plain text. */
+/** A link that never navigates the window. With any other kind of address it is plain text. */
 export function ExternalLink({ href = "", className = "text-violet hover:underline", children }: ExternalLinkProps) {
   if (!isWeb(href)) return <span>{children}</span>;
   function open(event: MouseEvent) {

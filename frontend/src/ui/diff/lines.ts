@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Edit } from "../../api/ops.gen";
+import type { Edit } from "@/api";
 
 /** One row of a diff. A gap stands for lines that are left out, and a note is git's own remark. */
 export interface DiffLine {

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { expect, test } from "vitest";
-import { blocks, outsideAddress } from "./blocks";
+import { blocks } from "./blocks";
 
 function html(markdown: string): string {
   return renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, markdown));
@@ -36,20 +36,3 @@ test("blocks read the same apart as together", () => {
 test("finished blocks stay the same while the text grows", () => {
   expect(blocks("one\n\ntwo\n\n```\nthr\n\nee")).toEqual(["one\n\n", "two\n\n", "```\nthr\n\nee"]);
 });
-
-test.each([
-  "javascript:alert(1)",
-  " JaVa\nscript:x",
-  "file:///etc/hosts",
-  "data:text/html,x",
-  "/x",
-  "#/x",
-  "//example.com",
-  "wails://wails/",
-  "",
-])("%j is not opened", (address) => expect(outsideAddress(address)).toBeUndefined());
-
-test.each(["https://example.com/a", "http://example.com/", "mailto:maintainer@example.com"])(
-  "%j is opened",
-  (address) => expect(outsideAddress(address)).toBe(address),
-);

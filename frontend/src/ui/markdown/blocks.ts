@@ -26,12 +26,11 @@ export function blocks(markdown: string): string[] {
   return block ? [...found, block] : found;
 }
 
-/** The address in its normal form if it is one that may be opened outside the app. */
-export function outsideAddress(address: string | undefined): string | undefined {
-  try {
-    const url = new URL(address ?? "");
-    return ["http:", "https:", "mailto:"].includes(url.protocol) ? url.href : undefined;
-  } catch {
-    return undefined;
-  }
+const mostMarks = 1500;
+const deepNesting = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){24}/m;
+
+/** Whether a block parses quickly. Matching brackets, emphasis and nested containers takes quadratic time. */
+export function parsable(block: string): boolean {
+  const prose = block.replace(/^```[^`\n]*\n[\s\S]*?(?:(?<=\n) {0,3}```|$)/, "");
+  return prose.length < 30_000 && (prose.match(/[*_~[\]<|]/g)?.length ?? 0) < mostMarks && !deepNesting.test(prose);
 }

@@ -1,0 +1,78 @@
+import { ArchiveRestore, CircleStop, Hourglass, LoaderCircle, Play, RotateCw } from "lucide-react";
+import { type SessionDetail, useAction, useOp } from "@/api";
+import { Button } from "@/ui/Button";
+import { Sentence } from "@/ui/Sentence";
+import { stateLine } from "@/ui/SessionState";
+import { Notice } from "@/ui/States";
+
+/** Where a session stands, after its last message, with the way forward if it is held up. */
+export function Standing({ session }: { session: SessionDetail }) {
+  const { id, state } = session;
+  const retry = useAction("sessions.retry");
+  const restore = useAction("sessions.restore");
+  if (session.archivedAt) {
+    return (
+      <Notice
+        tone="neutral"
+        icon={ArchiveRestore}
+        action={
+          <Button busy={restore.isPending} onClick={() => restore.mutate({ id })}>
+            Restore
+          </Button>
+        }
+      >
+        This session is archived. Restore it to bring back its work and carry on.
+      </Notice>
+    );
+  }
+  switch (state) {
+    case "queued":
+      return <Queued session={session} />;
+    case "starting":
+    case "working":
+      return (
+        <p className="flex h-5 items-center gap-2 text-muted">
+          <LoaderCircle size={14} className="shrink-0 text-blue motion-safe:animate-spin" />
+          <span className="truncate">{stateLine(session)}</span>
+        </p>
+      );
+    case "failed":
+    case "stopped":
+      return (
+        <Notice
+          tone={state === "failed" ? "red" : "neutral"}
+          icon={state === "failed" ? undefined : CircleStop}
+          action={
+            <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate({ id })}>
+              Retry
+            </Button>
+          }
+        >
+          <Sentence text={stateLine(session)} />
+        </Notice>
+      );
+    default:
+      return null;
+  }
+}
+
+function Queued({ session }: { session: SessionDetail }) {
+  const start = useAction("queue.start");
+  const hold = useOp("app.status", {}).data?.holds.find(({ summary }) => summary === session.detail);
+  return (
+    <Notice
+      tone="neutral"
+      icon={Hourglass}
+      action={
+        <Button icon={Play} busy={start.isPending} onClick={() => start.mutate({ id: session.id })}>
+          Start now
+        </Button>
+      }
+    >
+      {stateLine(session)}
+      <p className="text-muted text-sm">
+        <Sentence text={hold?.message ?? "It starts by itself as soon as it can."} />
+      </p>
+    </Notice>
+  );
+}

@@ -1,0 +1,66 @@
+import { ArrowUp } from "lucide-react";
+import { type KeyboardEvent, useMemo } from "react";
+import { type Choices, type SessionDetail, useAction } from "@/api";
+import { ChoiceChips } from "@/features/choices/ChoiceChips";
+import { Button } from "@/ui/Button";
+import { FieldError } from "@/ui/Field";
+import { pressed } from "@/ui/shortcuts";
+import { blank, isBlank, useDraft } from "./draft";
+import { PromptBox } from "./PromptBox";
+
+// Safari ends a composition before it reports the Return that ended it, which only this code gives away.
+const composingKeyCode = 229;
+
+/** Writes follow-ups. Return sends, also while the agent works. */
+export function Composer({ session: { id, choices }, onSent }: { session: SessionDetail; onSent: () => void }) {
+  const [draft, change] = useDraft(id);
+  const send = useAction("sessions.send", {
+    onError: (_, { text, images = [] }) =>
+      change({ text: [text, draft.text].filter(Boolean).join("\n"), images: [...images, ...draft.images] }),
+  });
+  const chips = useMemo(() => <Chips id={id} choices={choices} />, [id, choices]);
+
+  function submit() {
+    if (isBlank(draft)) return;
+    send.mutate({ id, ...draft });
+    change(blank);
+    onSent();
+  }
+  function onKeyDown(event: KeyboardEvent) {
+    if (!pressed(event, "enter") || event.nativeEvent.isComposing || event.keyCode === composingKeyCode) return;
+    event.preventDefault();
+    submit();
+  }
+
+  return (
+    <>
+      <FieldError error={send.error?.message} />
+      <PromptBox
+        label="Message Claude"
+        draft={draft}
+        onChange={change}
+        onKeyDown={onKeyDown}
+        chips={chips}
+        action={
+          <Button
+            size="sm"
+            aria-label="Send"
+            icon={ArrowUp}
+            variant={isBlank(draft) ? "secondary" : "primary"}
+            onClick={submit}
+          />
+        }
+      />
+    </>
+  );
+}
+
+function Chips({ id, choices }: { id: string; choices: Choices }) {
+  const update = useAction("sessions.update");
+  function onChange({ mode, model = "", effort = "" }: Choices, field: keyof Choices) {
+    if (field === "mode") update.mutate({ id, mode });
+    else if (field === "effort") update.mutate({ id, effort });
+    else update.mutate({ id, model, ...(effort !== (choices.effort ?? "") && { effort }) });
+  }
+  return <ChoiceChips value={choices} only={["model", "effort", "mode"]} onChange={onChange} />;
+}
