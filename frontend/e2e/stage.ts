@@ -90,6 +90,8 @@ export async function startStage() {
     release: (gate: string) => scene("release", { name: gate }),
     modelRequests: async () => (await scene<ModelRequest[] | null>("modelRequests")) ?? [],
 
+    /** With the engine stopped, adds "Step 1." and so on to a session, and then a result of 10 MB. */
+    lengthen: (session: string, messages: number) => scene("lengthen", { name: session, number: messages }),
     stopEngine: () => scene("stopEngine"),
     async startEngine() {
       place.url = await scene<string>("startEngine");

@@ -67,6 +67,8 @@ func (s scene) do(c command) (any, error) {
 		s.gate(c.Name).Release()
 	case "modelRequests":
 		return s.Model.Requests(), nil
+	case "lengthen":
+		return nil, s.lengthen(c.Name, c.Number)
 	case "stopEngine":
 		return nil, s.Stop()
 	case "startEngine":
