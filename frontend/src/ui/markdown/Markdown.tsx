@@ -10,6 +10,7 @@ import "./markdown.css";
 
 const plugins = [remarkGfm];
 const mostParsed = 200_000;
+const mostBlocks = 1000;
 
 const components: Components = {
   a: ({ href, children }) => (
@@ -60,10 +61,11 @@ const Block = memo(function Block({ source }: { source: string }) {
 
 /** Other people's Markdown. HTML in it stays text, it loads nothing, and its links open outside the app. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  if (text.length > mostParsed) return <LongText label="Text" text={text} />;
+  const sources = text.length > mostParsed ? undefined : blocks(text);
+  if (!sources || sources.length > mostBlocks) return <LongText label="Text" text={text} />;
   return (
     <div className="markdown">
-      {blocks(text).map((source, index) => (
+      {sources.map((source, index) => (
         <Block key={index} source={source} />
       ))}
     </div>

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { expect, test } from "vitest";
-import { blocks } from "./blocks";
+import { blocks, parsable } from "./blocks";
 
 function html(markdown: string): string {
   return renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, markdown));
@@ -35,4 +35,11 @@ test("blocks read the same apart as together", () => {
 
 test("finished blocks stay the same while the text grows", () => {
   expect(blocks("one\n\ntwo\n\n```\nthr\n\nee")).toEqual(["one\n\n", "two\n\n", "```\nthr\n\nee"]);
+});
+
+test("a block that would be slow to parse is told from code, which never is", () => {
+  const slow = ["[*a ".repeat(5000), `${"> ".repeat(100)}deep`, "- a\n".repeat(7000)];
+  expect(slow.map(parsable)).toEqual([false, false, false]);
+  expect(slow.map((text) => parsable(`\`\`\`\n${text}\n\`\`\`\n`))).toEqual([true, true, true]);
+  expect(slow.map((text) => parsable(`\`\`\`\ncode\n\`\`\`\n${text}`))).toEqual([false, false, false]);
 });

@@ -32,5 +32,5 @@ const deepNesting = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){24}/m;
 /** Whether a block parses quickly. Matching brackets, emphasis and nested containers takes quadratic time. */
 export function parsable(block: string): boolean {
   const prose = block.replace(/^```[^`\n]*\n[\s\S]*?(?:(?<=\n) {0,3}```|$)/, "");
-  return prose.length < 30_000 && (prose.match(/[*_~[\]<|]/g)?.length ?? 0) < mostMarks && !deepNesting.test(prose);
+  return prose.length < 16_000 && (prose.match(/[*_~[\]<|]/g)?.length ?? 0) < mostMarks && !deepNesting.test(prose);
 }
