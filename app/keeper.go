@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -86,7 +87,7 @@ func (k *keeper) keep(ctx context.Context, tell listener) error {
 		case ctx.Err() != nil:
 			return err
 		case !link.Attached:
-			return fault.New(fault.Internal, "Switchboard's engine has stopped: %v. Open the app again to carry on.", err)
+			return fault.New(fault.Internal, "Switchboard's engine has stopped: %v. Open the app again to carry on.", cmp.Or(err, errors.New("it gave no reason")))
 		}
 		tell.present(false)
 	}

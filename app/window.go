@@ -14,6 +14,8 @@ import (
 	"switchboard/backend/fault"
 )
 
+const pickerTitle = "Choose a project's folder"
+
 var launched = time.Now()
 
 // Window is what the pages can ask of the desktop.
@@ -28,7 +30,7 @@ func (w *Window) PickFolder() (string, error) {
 		return "", nil
 	}
 	defer w.app.asking.Unlock()
-	return shell.OpenDirectoryDialog(w.app.shell(), shell.OpenDialogOptions{Title: "Choose a project's folder"})
+	return shell.OpenDirectoryDialog(w.app.shell(), shell.OpenDialogOptions{Title: pickerTitle})
 }
 
 // OpenURL opens a web or mail address in the user's own program for it.

@@ -26,7 +26,7 @@ var checks = []check{
 	{"frontend", nil, installFrontend, []step{script("test")}},
 	{"go", append([]part{compiler}, toRunAgents...), inTurn(installTools, buildCLI), []step{goTest("-skip", windowTests, "./...")}},
 	{"window", slices.Concat(toBuildApp, toRunAgents, toDriveWindow), inTurn(installTools, buildCLI, buildApp), []step{goTest("-run", windowTests, "./app")}},
-	{"browser", slices.Concat(toRunAgents, toDriveBrowser), inTurn(installTools, buildCLI), []step{script("e2e")}},
+	{"browser", slices.Concat(toRunAgents, toDriveBrowser), inTurn(installTools, buildCLI, installBrowser), []step{script("e2e")}},
 }
 
 func checkNames() []string {

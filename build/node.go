@@ -39,6 +39,14 @@ func installPackages(dir string) step {
 	}
 }
 
+// installBrowser is for macOS and Windows, which seldom have a Chromium on PATH.
+func installBrowser() error {
+	if hasChromium() {
+		return nil
+	}
+	return execute(npm("frontend", "exec", "--", "playwright", "install", "chromium"))
+}
+
 func checkNode() error {
 	version, err := exec.Command("node", "--version").Output()
 	if err != nil || !onPath("npm")() {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -42,8 +41,9 @@ var (
 		{"AT-SPI", onDisk("/usr/share/dbus-1/accessibility-services"), true, "at-spi2-core", "at-spi2-core", "at-spi2-core", ""},
 		{"ImageMagick", onPath("import"), true, "imagemagick", "ImageMagick", "imagemagick", ""},
 	}
+	hasChromium    = onPath("chromium", "chromium-browser", "google-chrome")
 	toDriveBrowser = []part{
-		{"Chromium", onPath("chromium", "chromium-browser", "google-chrome"), true, "chromium", "chromium", "chromium", ""},
+		{"Chromium", hasChromium, true, "chromium", "chromium", "chromium", ""},
 	}
 )
 
@@ -58,7 +58,7 @@ func onPath(names ...string) func() bool {
 
 func onDisk(path string) func() bool {
 	return func() bool {
-		_, err := os.Stat(filepath.FromSlash(path))
+		_, err := os.Stat(path)
 		return err == nil
 	}
 }

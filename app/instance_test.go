@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"net"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestASecondLaunchRaisesTheFirst(t *testing.T) {
+	dir := scratchHome(t)
+	first, err := claim(t.Context(), dir)
+	require.NoError(t, err)
+	defer first.release()
+	raised := make(chan struct{})
+	go first.serve(t.Context(), func() { close(raised) })
+
+	_, err = claim(t.Context(), dir)
+	require.ErrorIs(t, err, errRaised)
+	<-raised
+
+	elsewhere, err := claim(t.Context(), scratchHome(t))
+	require.NoError(t, err, "another data folder has a window of its own")
+	elsewhere.release()
+}
+
+func TestALaunchTakesOverFromAWindowThatIsQuitting(t *testing.T) {
+	dir := scratchHome(t)
+	first, err := claim(t.Context(), dir)
+	require.NoError(t, err)
+	// A crash leaves the socket's file too.
+	first.knocks.(*net.UnixListener).SetUnlinkOnClose(false)
+	quitting, quit := context.WithCancel(t.Context())
+	quit()
+	first.serve(quitting, func() { t.Error("a window that is quitting was raised") })
+
+	_, err = claim(quitting, dir)
+	require.ErrorContains(t, err, "does not answer")
+
+	go first.release()
+	second, err := claim(t.Context(), dir)
+	require.NoError(t, err)
+	second.release()
+}
