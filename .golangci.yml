@@ -5,10 +5,8 @@ run:
   build-tags: [desktop, production, webkit2_41]
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofmt, goimports]
   settings:
-    gofumpt:
-      module-path: switchboard
     goimports:
       local-prefixes: [switchboard]
 
@@ -78,6 +76,12 @@ linters:
             - "!${base-path}/backend/{cmd,testkit,transport,api}/**"
           deny:
             - { pkg: switchboard/backend/api, desc: only transports use the table of operations }
+        below-engine:
+          files:
+            - "${base-path}/backend/**"
+            - "!$test"
+            - "!${base-path}/backend/{cmd,testkit,transport,api,engine}/**"
+          deny:
             - { pkg: switchboard/backend/engine, desc: the engine calls this package and not the reverse }
         plumbing:
           list-mode: lax
