@@ -98,3 +98,6 @@ func (s Settings) Validate() error {
 	}
 	return nil
 }
+
+// MinFreeBytes is MinFreeMB in bytes.
+func (s Settings) MinFreeBytes() uint64 { return uint64(max(0, s.MinFreeMB)) << 20 }

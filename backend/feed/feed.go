@@ -6,6 +6,9 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
 )
 
 // Topic is a kind of record.
@@ -102,10 +105,7 @@ func (r *Reader) add(seq uint64, change Change) {
 	default:
 		r.unread.Changes = append(r.unread.Changes, change)
 	}
-	select {
-	case r.ready <- struct{}{}:
-	default:
-	}
+	r.Nudge()
 }
 
 // Ready receives when there may be something to Take.
@@ -139,4 +139,23 @@ func (r *Reader) Close() {
 	r.feed.mu.Lock()
 	defer r.feed.mu.Unlock()
 	delete(r.feed.readers, r)
+}
+
+// Wait returns when there is something to Take, when the time has passed or when ctx ends.
+func (r *Reader) Wait(ctx context.Context, clock clockwork.Clock, atMost time.Duration) {
+	timer := clock.NewTimer(atMost)
+	defer timer.Stop()
+	select {
+	case <-r.ready:
+	case <-timer.Chan():
+	case <-ctx.Done():
+	}
+}
+
+// Nudge wakes the reader although nothing was published.
+func (r *Reader) Nudge() {
+	select {
+	case r.ready <- struct{}{}:
+	default:
+	}
 }

@@ -18,8 +18,10 @@ type Session struct {
 	WorkspaceID string `json:"-"`
 	// ConversationID is the driver's name for the session, chosen before the first launch.
 	ConversationID string `json:"conversationId"`
-	Title          string `json:"title"`
-	State          State  `json:"state"`
+	// Resumable is true once a process may have stored the conversation.
+	Resumable bool   `json:"-"`
+	Title     string `json:"title"`
+	State     State  `json:"state"`
 	// Detail is a few words that go with the state: what holds it, what it is doing or asks for, what came
 	// of it ("3 files", "no changes", "PR #215"), or why it failed.
 	Detail string `json:"detail"`
@@ -81,7 +83,6 @@ type Start struct {
 type Frozen struct {
 	Choices     Choices       `json:"choices"`
 	TriggerName string        `json:"triggerName,omitzero"`
-	Prompt      string        `json:"prompt,omitzero"`
 	Filter      source.Filter `json:"filter,omitzero"`
 	TrustAuthor bool          `json:"trustAuthor,omitzero"`
 }

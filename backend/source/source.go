@@ -21,6 +21,9 @@ const (
 // Values lists every kind.
 func (Kind) Values() []Kind { return []Kind{KindCI, KindIssues} }
 
+// Exclusive reports whether a subject may have only one waiting or live session, across triggers.
+func (k Kind) Exclusive() bool { return k == KindIssues }
+
 // Source finds events of one kind. Its errors are faults whose kind tells the engine how to react.
 type Source interface {
 	// Look reads one list for all the triggers that share it. It succeeds whole or not at all, and a

@@ -38,12 +38,17 @@ func (q Queries) HasEvent(triggerID, key string) (bool, error) {
 	return n > 0, err
 }
 
-// SubjectTaken reports whether another event about the same subject, of any trigger, has unfinished work
-// or, if waiting is true, waits for a slot.
-func (q Queries) SubjectTaken(subject, exceptEventID string, waiting bool) (bool, error) {
-	n, err := count(q.db.Table("events").Where("subject = ? AND id <> ?", subject, exceptEventID).
-		Where(`EXISTS (SELECT 1 FROM sessions WHERE id = events.session_id AND state IN ?)
-			OR (? AND state = 'waiting' AND NOT by_hand)`, session.Live(), waiting))
+// SubjectBusy reports whether an event about the subject, of any trigger, has an unfinished session.
+func (q Queries) SubjectBusy(subject string) (bool, error) {
+	n, err := count(q.db.Table("events").Where("subject = ?", subject).
+		Where("EXISTS (SELECT 1 FROM sessions WHERE id = events.session_id AND state IN ?)", session.Live()))
+	return n > 0, err
+}
+
+// SubjectWaits reports whether an event about the subject waits in another trigger.
+func (q Queries) SubjectWaits(subject, exceptTriggerID string) (bool, error) {
+	n, err := count(q.db.Table("events").Where("subject = ? AND +state = 'waiting' AND trigger_id <> ?", subject, exceptTriggerID).
+		Where("EXISTS (SELECT 1 FROM triggers WHERE id = events.trigger_id AND deleted_at = 0)"))
 	return n > 0, err
 }
 

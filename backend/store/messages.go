@@ -3,8 +3,10 @@ package store
 import (
 	"slices"
 
+	"github.com/google/uuid"
 	"gorm.io/gorm"
 
+	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/session"
@@ -26,6 +28,9 @@ type Window struct {
 	// ChangedSince asks for the messages written after this Rev, new or not, oldest write first.
 	ChangedSince *int64 `json:"changedSince,omitzero"`
 }
+
+// FromStart as a Window's After asks for the oldest messages.
+const FromStart = -1
 
 // Transcript is a run of a conversation, with large messages clipped.
 type Transcript struct {
@@ -60,7 +65,7 @@ func (q Queries) Messages(sessionID string, w Window) (Transcript, error) {
 	switch {
 	case w.ChangedSince != nil:
 		rows = rows.Where("rev > ?", *w.ChangedSince).Order("rev")
-	case w.After > 0:
+	case w.After != 0:
 		rows = rows.Where("seq > ?", w.After).Order("seq")
 	case w.Before > 0:
 		rows, backwards = rows.Where("seq < ?", w.Before).Order("seq DESC"), true
@@ -118,12 +123,6 @@ func (q Queries) Inputs(sessionID string) ([]session.Message, error) {
 	return found, err
 }
 
-// HasPrompt reports whether a session's first input is stored.
-func (q Queries) HasPrompt(sessionID string) (bool, error) {
-	_, ok, err := first[session.Message](q.messages(sessionID).Select("seq").Where("kind = ?", session.MessageUser).Order("seq"))
-	return ok, err
-}
-
 func (q Queries) whole(m session.Message) (session.Message, error) {
 	if !m.Clipped {
 		return m, nil
@@ -159,4 +158,20 @@ func (tx *Tx) SaveMessage(m *session.Message) error {
 // Say adds a message that is only text.
 func (tx *Tx) Say(sessionID string, kind session.MessageKind, text string) error {
 	return tx.SaveMessage(&session.Message{SessionID: sessionID, Kind: kind, Text: text})
+}
+
+// Tell adds a notice for the user that is also an input for the agent.
+func (tx *Tx) Tell(sessionID, notice, input string) error {
+	return tx.SaveMessage(&session.Message{
+		SessionID: sessionID, Kind: session.MessageNotice, Key: uuid.NewString(), Pending: true,
+		Text: notice, Extra: session.Extra{Tell: input},
+	})
+}
+
+// Prompt adds a prompt or a follow-up for the agent.
+func (tx *Tx) Prompt(sessionID, text string, images []agent.Image) error {
+	return tx.SaveMessage(&session.Message{
+		SessionID: sessionID, Kind: session.MessageUser, Key: uuid.NewString(), Pending: true,
+		Text: text, Extra: session.Extra{Images: images},
+	})
 }

@@ -60,3 +60,12 @@ func (tx *Tx) Revoke(projectID, kind string) error {
 	tx.Touch(feed.Approvals, projectID)
 	return tx.db.Exec("DELETE FROM approvals WHERE project_id = ? AND kind = ?", projectID, kind).Error
 }
+
+// SetDefaultBranch notes a repository's default branch in every project that has it.
+func (tx *Tx) SetDefaultBranch(host, repo, branch string) error {
+	result := tx.projects().Where("host = ? AND repo = ? AND ? NOT IN (default_branch, '')", host, repo, branch).Update("default_branch", branch)
+	if result.RowsAffected > 0 {
+		tx.Touch(feed.Projects, "")
+	}
+	return result.Error
+}

@@ -19,9 +19,9 @@ func (q Queries) WaitingRequests(sessionID string) ([]session.Request, error) {
 	return all[session.Request](q.db.Where("session_id = ? AND state = ?", sessionID, session.RequestWaiting).Order("seq"))
 }
 
-// UnspentAllows lists the allows that a session's agent has yet to use, oldest first.
-func (q Queries) UnspentAllows(sessionID string) ([]session.Request, error) {
-	return all[session.Request](q.db.Where("session_id = ? AND unspent", sessionID).Order("seq"))
+// UnspentAnswers lists a session's answers at one stage of delivery, oldest first.
+func (q Queries) UnspentAnswers(sessionID string, stage session.Delivery) ([]session.Request, error) {
+	return all[session.Request](q.db.Where("session_id = ? AND delivery = ?", sessionID, stage).Order("seq"))
 }
 
 // SaveRequest adds or changes a request.
@@ -30,9 +30,16 @@ func (tx *Tx) SaveRequest(r session.Request) error {
 	return tx.db.Save(&r).Error
 }
 
-// CloseRequests withdraws what a session waits for, and lets its unspent allows lapse.
+// CloseRequests withdraws what a session waits for, and lets its unspent answers lapse.
 func (tx *Tx) CloseRequests(sessionID string) error {
+	if err := tx.WithdrawRequests(sessionID); err != nil {
+		return err
+	}
+	return tx.db.Exec("UPDATE requests SET delivery = '' WHERE session_id = ? AND delivery <> ''", sessionID).Error
+}
+
+// WithdrawRequests withdraws what a session waits for, and keeps the answers that it has yet to use.
+func (tx *Tx) WithdrawRequests(sessionID string) error {
 	tx.Touch(feed.Sessions, sessionID)
-	return tx.db.Exec(`UPDATE requests SET unspent = 0, state = IIF(state = 'waiting', 'withdrawn', state)
-		WHERE session_id = ? AND (unspent OR state = 'waiting')`, sessionID).Error
+	return tx.db.Exec("UPDATE requests SET state = 'withdrawn' WHERE session_id = ? AND state = 'waiting'", sessionID).Error
 }

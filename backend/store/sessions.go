@@ -110,11 +110,17 @@ func (q Queries) Start(id string) (start session.Start, err error) {
 // SaveStart adds or changes a start.
 func (tx *Tx) SaveStart(start session.Start) error { return tx.db.Save(&start).Error }
 
-// AutomaticAdmissions lists when automatic starts left the queue after a time, oldest first.
-func (q Queries) AutomaticAdmissions(after stamp.Time) (times []stamp.Time, err error) {
-	err = q.db.Table("starts").Where("principal = ? AND admitted_at > ?", principal.Trigger, after).
-		Order("admitted_at").Pluck("admitted_at", &times).Error
-	return times, err
+// AutomaticStarts counts the automatic starts that left the queue after a time.
+func (q Queries) AutomaticStarts(after stamp.Time) (int, error) {
+	return count(q.db.Table("starts").Where("principal = ? AND admitted_at > ?", principal.Trigger, after))
+}
+
+// Untouched reports whether a session has never launched and holds only its prompt, so that nothing is
+// lost if it is withdrawn.
+func (q Queries) Untouched(sessionID string) (untouched bool, err error) {
+	err = q.db.Raw(`SELECT NOT EXISTS (SELECT 1 FROM attempts WHERE session_id = ?)
+		AND NOT EXISTS (SELECT 1 FROM messages WHERE session_id = ? LIMIT 1 OFFSET 1)`, sessionID, sessionID).Scan(&untouched).Error
+	return untouched, err
 }
 
 // Attempts lists the runs of a session's process, oldest first.

@@ -58,3 +58,12 @@ func (tx *Tx) RemoveProfile(p session.Profile) error {
 	tx.Touch(feed.Settings, "")
 	return tx.db.Delete(&p).Error
 }
+
+// ProfileUsers names some of the projects, triggers and unfinished sessions that run with a profile.
+func (q Queries) ProfileUsers(name string) (users []string, err error) {
+	err = q.db.Raw(`SELECT name FROM projects WHERE defaults ->> 'profile' = ?
+		UNION ALL SELECT name FROM triggers WHERE deleted_at = 0 AND choices ->> 'profile' = ?
+		UNION ALL SELECT title FROM sessions WHERE state IN ? AND choices ->> 'profile' = ?
+		LIMIT 5`, name, name, session.Live(), name).Scan(&users).Error
+	return users, err
+}

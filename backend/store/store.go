@@ -60,18 +60,18 @@ func Open(ctx context.Context, path string, clock clockwork.Clock) (_ *Store, er
 			err = errors.Join(fmt.Errorf("cannot open the database %s: %w", path, err), s.Close())
 		}
 	}()
-	if s.writer, err = s.connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)"); err != nil {
+	if s.writer, err = s.connect(path, 1, "immediate", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)"); err != nil {
 		return nil, err
 	}
 	if err := migrate(ctx, s.pools[0], path); err != nil {
 		return nil, err
 	}
-	s.db, err = s.connect(path, 3, "query_only(1)")
+	s.db, err = s.connect(path, 3, "deferred", "query_only(1)")
 	return s, err
 }
 
-func (s *Store) connect(path string, conns int, pragmas ...string) (*gorm.DB, error) {
-	query := url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...), "_txlock": {"immediate"}}
+func (s *Store) connect(path string, conns int, lock string, pragmas ...string) (*gorm.DB, error) {
+	query := url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...), "_txlock": {lock}}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 	pool, err := sql.Open(sqlite.DriverName, address.String())
 	if err != nil {
@@ -149,3 +149,12 @@ func (tx *Tx) Touch(topic feed.Topic, id string) {
 
 // NewID returns an id that is short enough to type.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
+
+// Read runs queries against one snapshot of the database.
+func Read[T any](s *Store, read func(Queries) (T, error)) (result T, err error) {
+	err = s.db.Transaction(func(db *gorm.DB) (err error) {
+		result, err = read(Queries{db})
+		return err
+	})
+	return result, err
+}

@@ -40,9 +40,20 @@ func (q Queries) Triggers(projectID string, page Page) (List[trigger.Trigger], e
 	return paged[trigger.Trigger](q, triggers, rows, page)
 }
 
-// ListeningTriggers lists the triggers that are on, oldest first.
-func (q Queries) ListeningTriggers() ([]trigger.Trigger, error) {
-	return all[trigger.Trigger](q.db.Where("deleted_at = 0 AND NOT paused").Order("seq"))
+func (q Queries) listening() *gorm.DB {
+	return q.db.Table("triggers").Joins("JOIN projects p ON p.id = triggers.project_id").
+		Where("deleted_at = 0 AND NOT paused AND p.repo <> ''").Order("triggers.seq")
+}
+
+// WatchedLists names the list of each trigger that is on, with repeats.
+func (q Queries) WatchedLists() ([]PollKey, error) {
+	return all[PollKey](q.listening().Select("p.host, p.repo, triggers.filter ->> 'kind' AS kind"))
+}
+
+// Watchers lists the triggers that are on and share a list, oldest first.
+func (q Queries) Watchers(key PollKey) ([]trigger.Trigger, error) {
+	return all[trigger.Trigger](q.listening().Select("triggers.*").
+		Where("p.host = ? AND p.repo = ? AND triggers.filter ->> 'kind' = ?", key.Host, key.Repo, key.Kind))
 }
 
 // TriggersWithWaitingEvents lists the triggers that are on and have an event that waits for a slot.
@@ -86,4 +97,10 @@ func (q Queries) Poll(key PollKey) (Poll, error) {
 // SavePoll stores a source's state. It belongs in the transaction that stores the events found with it.
 func (tx *Tx) SavePoll(key PollKey, state []byte) error {
 	return tx.db.Exec("INSERT OR REPLACE INTO polls VALUES (?, ?, ?, ?, ?)", key.Host, key.Repo, key.Kind, gorm.Expr("CAST(? AS BLOB)", string(state)), tx.Now).Error
+}
+
+// RebaselineTriggers makes every trigger of a project take its baseline again.
+func (tx *Tx) RebaselineTriggers(projectID string) error {
+	tx.Touch(feed.Triggers, "")
+	return tx.db.Exec("UPDATE triggers SET baseline_at = 0, epoch = epoch + 1 WHERE project_id = ?", projectID).Error
 }

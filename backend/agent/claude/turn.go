@@ -113,7 +113,7 @@ func (p *process) lifecycle(m message) {
 		p.accept(m.CommandID)
 	default:
 		if p.pending[m.CommandID] {
-			delete(p.pending, m.CommandID)
+			p.accept(m.CommandID)
 			delete(p.sent, m.CommandID)
 			p.notice("Claude Code dropped a message before reading it. Send it again.")
 			p.finish()

@@ -136,6 +136,7 @@ CREATE TABLE sessions (
     start_id        TEXT NOT NULL REFERENCES starts (id),
     workspace_id    TEXT NOT NULL REFERENCES workspaces (id),
     conversation_id TEXT NOT NULL,
+    resumable       INTEGER NOT NULL,
     title           TEXT NOT NULL,
     state           TEXT NOT NULL,
     detail          TEXT NOT NULL,
@@ -176,7 +177,7 @@ CREATE TABLE requests (
     id         TEXT NOT NULL UNIQUE,
     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
     state      TEXT NOT NULL,
-    unspent    INTEGER NOT NULL,
+    delivery   TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     decision   TEXT NOT NULL,
     ask        TEXT NOT NULL

@@ -1,0 +1,117 @@
+package admission
+
+import (
+	"fmt"
+	"slices"
+
+	"switchboard/backend/config"
+	"switchboard/backend/hold"
+	"switchboard/backend/session"
+	"switchboard/backend/workspace"
+)
+
+// Gate is what stands between the queue and a launch.
+type Gate struct {
+	Settings config.Settings
+	Holds    []hold.Hold
+	// Today counts the automatic starts of the last 24 hours.
+	Today int
+	// Active are the sessions that have left the queue and not ended.
+	Active []session.Session
+}
+
+// Candidate is a queued session and what is known of its surroundings.
+type Candidate struct {
+	Session session.Session
+	Host    string
+	// First is true until the session has been admitted once. One that only resumes is not a new start.
+	First bool
+	// FolderProblem says why the project folder is not fit for an automatic start, if it is not.
+	FolderProblem string
+	Insist        Insistence
+}
+
+// Insistence is how far a person has asked for a start to go ahead.
+type Insistence int
+
+// The degrees of insistence.
+const (
+	// InTurn waits for everything.
+	InTurn Insistence = iota
+	// Asked passes the limits on how much runs, and finds out for itself whether the network is back.
+	Asked
+	// Now also passes the holds. Only the project folder's one seat cannot be passed.
+	Now
+)
+
+// Verdict says why a candidate stays in the queue. The zero value admits it.
+type Verdict struct {
+	Reason string
+	// Capped is true when the reason is the app's cap on automatic starts.
+	Capped bool
+}
+
+// Admit decides on a candidate and, if it may go, counts it.
+func (g *Gate) Admit(c Candidate) Verdict {
+	verdict := g.judge(c)
+	if verdict.Reason == "" {
+		g.Active = append(g.Active, c.Session)
+		if c.Session.Automatic && c.First {
+			g.Today++
+		}
+	}
+	return verdict
+}
+
+// AtFocusLimit reports whether one more session would pass the focus limit.
+func (g *Gate) AtFocusLimit() bool {
+	return g.Settings.FocusLimit > 0 && len(g.Active) >= g.Settings.FocusLimit
+}
+
+func (g *Gate) judge(c Candidate) Verdict {
+	s := c.Session
+	if inFolder(s) && slices.ContainsFunc(g.Active, func(a session.Session) bool { return inFolder(a) && a.ProjectID == s.ProjectID }) {
+		return Verdict{Reason: "another session has the project folder"}
+	}
+	if c.Insist == Now {
+		return Verdict{}
+	}
+	if i := slices.IndexFunc(g.Holds, c.heldBy); i >= 0 {
+		return Verdict{Reason: g.Holds[i].Summary}
+	}
+	if c.Insist == Asked {
+		return Verdict{}
+	}
+	automatic := 0
+	for _, a := range g.Active {
+		if a.Automatic {
+			automatic++
+		}
+	}
+	switch {
+	case s.Automatic && c.First && g.Today >= g.Settings.AutoPerDay:
+		return Verdict{Reason: fmt.Sprintf("%d automatic starts a day is the limit", g.Settings.AutoPerDay), Capped: true}
+	case s.Automatic && automatic >= g.Settings.AutoAtOnce:
+		return Verdict{Reason: fmt.Sprintf("%d automatic sessions at once is the limit", g.Settings.AutoAtOnce), Capped: true}
+	case g.AtFocusLimit():
+		return Verdict{Reason: fmt.Sprintf("the focus limit is %d", g.Settings.FocusLimit)}
+	case s.Automatic && c.First && inFolder(s):
+		return Verdict{Reason: c.FolderProblem}
+	}
+	return Verdict{}
+}
+
+func (c Candidate) heldBy(h hold.Hold) bool {
+	switch h.Kind {
+	case hold.Usage, hold.SignIn:
+		return h.Scope == c.Session.Choices.Profile
+	case hold.Offline:
+		return h.Scope == c.Host && c.Insist == InTurn
+	case hold.Disk:
+		return true
+	default:
+		return false
+	}
+}
+
+func inFolder(s session.Session) bool { return s.Choices.Workspace == workspace.Folder }

@@ -1,0 +1,179 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/engine/runner"
+	"switchboard/backend/fault"
+	"switchboard/backend/prompt"
+	"switchboard/backend/rule"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+)
+
+// Answer settles a request. There is one writer, so of two answers the first wins and the second is refused.
+func (e *Engine) Answer(_ context.Context, in Answer) (session.Request, error) {
+	return write(e, func(tx *store.Tx) (request session.Request, err error) {
+		s, err := tx.Session(in.Session)
+		if err != nil {
+			return request, err
+		}
+		if request, err = waitingRequest(tx.Queries, s, in.Request); err != nil {
+			return request, err
+		}
+		if request.Decision, err = checkDecision(request.Ask, in.Decision); err != nil {
+			return request, err
+		}
+		if err := settle(tx, &request); err != nil {
+			return request, err
+		}
+		return request, widen(tx, s, request, cmp.Or(in.Scope, session.ScopeOnce))
+	})
+}
+
+func waitingRequest(q store.Queries, s session.Session, ref string) (session.Request, error) {
+	if ref == "" {
+		waiting, err := q.WaitingRequests(s.ID)
+		if err != nil || len(waiting) == 0 {
+			return session.Request{}, cmp.Or(err, fault.New(fault.Conflict, "“%s” is not waiting for an answer. It is %s.", s.Title, s.State))
+		}
+		return waiting[0], nil
+	}
+	request, err := q.Request(ref)
+	switch {
+	case err != nil:
+	case request.SessionID != s.ID:
+		err = fault.New(fault.Conflict, "The request %s belongs to another session.", request.ID)
+	case request.State != session.RequestWaiting:
+		err = fault.New(fault.Conflict, "The request %s has already been %s.", request.ID, request.State)
+	}
+	return request, err
+}
+
+// checkDecision keeps of a decision what its kind of ask can use.
+func checkDecision(ask agent.Ask, d agent.Decision) (agent.Decision, error) {
+	clean := agent.Decision{Allow: d.Allow}
+	switch {
+	case !d.Allow:
+		if clean.Message = strings.TrimSpace(d.Message); clean.Message != "" {
+			return clean, prompt.Check("reason", clean.Message)
+		}
+	case ask.Kind == agent.AskPlan:
+		clean.Mode = cmp.Or(d.Mode, agent.ModeDefault)
+		if clean.Mode == agent.ModePlan {
+			return clean, fault.Field("mode", "An approved plan is carried out in default or acceptEdits mode.")
+		}
+		return clean, session.ValidateMode(clean.Mode)
+	case ask.Kind == agent.AskQuestion:
+		if len(d.Answers) != len(ask.Questions) {
+			return clean, fault.Field("answers", "Claude asked %s. Give one answer for each, in the window or with `switchboard session answer`.", plural(len(ask.Questions), "question"))
+		}
+		for _, answer := range d.Answers {
+			if err := prompt.Check("answer", answer); err != nil {
+				return clean, err
+			}
+			clean.Answers = append(clean.Answers, strings.TrimSpace(answer))
+		}
+	}
+	return clean, nil
+}
+
+// settle stores a request's decision, for the session's run to pass on.
+func settle(tx *store.Tx, request *session.Request) error {
+	request.State = session.RequestAnswered
+	if request.Ask.Kind != agent.AskContinue {
+		request.Delivery = session.Owed
+	}
+	if err := tx.SaveRequest(*request); err != nil {
+		return err
+	}
+	s, err := tx.EditSession(request.SessionID, func(s *session.Session) { s.Interruptions = 0 })
+	if err != nil {
+		return err
+	}
+	switch d := request.Decision; request.Ask.Kind {
+	case agent.AskContinue:
+		if !d.Allow {
+			return stop(tx, s)
+		}
+		err = runner.CarryOn(tx, s.ID, "Carrying on.")
+	case agent.AskQuestion:
+		err = tx.Say(s.ID, session.MessageAnswer, cmp.Or(request.Answers(), d.Message, "No answer."))
+	case agent.AskPlan:
+		verdict := "Approved the plan."
+		if !d.Allow {
+			verdict = cmp.Or(d.Message, "Asked for another plan.")
+		}
+		if err = tx.Say(s.ID, session.MessagePlan, request.Ask.Plan); err == nil {
+			err = tx.Say(s.ID, session.MessageAnswer, verdict)
+		}
+	case agent.AskPermission:
+	}
+	if err != nil {
+		return err
+	}
+	return runner.Reconsider(tx, s.ID)
+}
+
+// widen adds an allowed request's rules to its session or its trigger.
+func widen(tx *store.Tx, s session.Session, request session.Request, scope session.Scope) error {
+	switch {
+	case scope == session.ScopeOnce:
+		return nil
+	case !slices.Contains(scope.Values(), scope):
+		return fault.Field("scope", "There is no scope %q. Use once, session or trigger.", scope)
+	case !request.Decision.Allow || len(request.Ask.Rules) == 0:
+		return fault.Field("scope", "No narrow rule covers this request, so it can only be allowed once.")
+	case scope == session.ScopeSession:
+		rules, err := session.CleanRules(slices.Concat(s.Rules, request.Ask.Rules))
+		if err == nil {
+			_, err = tx.EditSession(s.ID, func(s *session.Session) { s.Rules = rules })
+		}
+		if err != nil {
+			return err
+		}
+		return settleCovered(tx, "", s.ID, rules)
+	}
+	t, err := tx.Trigger(s.TriggerID)
+	if fault.Is(err, fault.Invalid, fault.NotFound) {
+		return fault.Field("scope", "This session has no trigger. Allow it for the session instead.")
+	}
+	if err == nil {
+		t.Rules, err = session.CleanRules(slices.Concat(t.Rules, request.Ask.Rules))
+	}
+	if err == nil {
+		err = tx.SaveTrigger(t)
+	}
+	if err != nil {
+		return err
+	}
+	return settleCovered(tx, t.ID, "", t.Rules)
+}
+
+// settleCovered allows the waiting requests that rules now cover, in a trigger's sessions or in one session.
+func settleCovered(tx *store.Tx, triggerID, sessionID string, rules []string) error {
+	live, err := tx.LiveSessions()
+	if err != nil {
+		return err
+	}
+	for _, s := range live {
+		if s.ID != sessionID && (triggerID == "" || s.TriggerID != triggerID) {
+			continue
+		}
+		waiting, err := tx.WaitingRequests(s.ID)
+		for _, request := range waiting {
+			if err == nil && request.Ask.Kind == agent.AskPermission && rule.Covers(rules, request.Ask) {
+				request.Decision.Allow = true
+				err = settle(tx, &request)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

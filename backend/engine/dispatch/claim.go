@@ -1,0 +1,75 @@
+package dispatch
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/google/uuid"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/project"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+	"switchboard/backend/workspace"
+	"switchboard/backend/worktree"
+)
+
+// Order is a session to make.
+type Order struct {
+	// Start needs its principal, project, cause and frozen settings. Choices may still inherit.
+	Start      session.Start
+	Title      string
+	BranchHint string
+	// Base is the branch to start from, or empty for the project's default branch.
+	Base   string
+	Prompt string
+	Images []agent.Image
+}
+
+// Claim stores a start and its queued session, with the branch, folder and conversation id already chosen,
+// so that every later step can be repeated. It returns the session's id.
+func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
+	start := order.Start
+	p, err := tx.Project(start.ProjectID)
+	if err != nil {
+		return "", err
+	}
+	start.ID, start.Kind, start.CreatedAt = store.NewID(), session.StartsSession, tx.Now
+	start.Frozen.Choices = start.Frozen.Choices.Resolve(p.Defaults)
+	if err := tx.SaveStart(start); err != nil {
+		return "", err
+	}
+	w, err := d.plan(tx, p, start.Frozen.Choices.Workspace, order)
+	if err != nil {
+		return "", err
+	}
+	s := session.Session{
+		ID: store.NewID(), ProjectID: p.ID, StartID: start.ID, WorkspaceID: w.ID, ConversationID: uuid.NewString(),
+		Title: order.Title, State: session.Queued, Choices: start.Frozen.Choices, CreatedAt: tx.Now, ActiveAt: tx.Now,
+	}
+	if s.Position, err = tx.EndOfQueue(); err != nil {
+		return "", err
+	}
+	if err := tx.SaveSession(s); err != nil {
+		return "", err
+	}
+	return s.ID, tx.Prompt(s.ID, order.Prompt, order.Images)
+}
+
+func (d *Dispatcher) plan(tx *store.Tx, p project.Project, kind workspace.Kind, order Order) (w workspace.Workspace, err error) {
+	w = workspace.Workspace{
+		ID: store.NewID(), ProjectID: p.ID, Kind: kind, State: workspace.Planned,
+		Path: p.Path, Base: cmp.Or(order.Base, p.DefaultBranch), CreatedAt: tx.Now,
+	}
+	if kind == workspace.Worktree {
+		w.Branch = worktree.BranchName(order.BranchHint, w.ID, func(branch string) (taken bool) {
+			taken, err = tx.BranchTaken(p.ID, branch)
+			return taken
+		})
+		if err != nil {
+			return w, err
+		}
+		w.Path = filepath.Join(d.Home.Worktrees(), worktree.Slug(p.Name, p.ID), worktree.Slug(order.BranchHint, "session")+"-"+w.ID[:5])
+	}
+	return w, tx.SaveWorkspace(w)
+}

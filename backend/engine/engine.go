@@ -1,0 +1,148 @@
+// Package engine puts the parts together, and holds the handlers of the operations. Handlers store what
+// the user wants; the watcher, the dispatcher and the supervisor reread the store and make it so.
+package engine
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/agent/claude"
+	"switchboard/backend/engine/dispatch"
+	"switchboard/backend/engine/keeper"
+	"switchboard/backend/engine/runner"
+	"switchboard/backend/engine/watch"
+	"switchboard/backend/feed"
+	"switchboard/backend/github"
+	"switchboard/backend/home"
+	"switchboard/backend/notify"
+	"switchboard/backend/outbox"
+	"switchboard/backend/source"
+	"switchboard/backend/source/ci"
+	"switchboard/backend/source/issues"
+	"switchboard/backend/store"
+	"switchboard/backend/version"
+)
+
+// Options says where an engine keeps its data and what it talks to. A part that is nil is the real one.
+type Options struct {
+	Home home.Dir
+	// Run says that Serve will be called. Without it the engine only reads and saves.
+	Run bool
+
+	Clock     clockwork.Clock
+	Driver    agent.Driver
+	Transport http.RoundTripper
+	Notify    func(context.Context, notify.Notice) error
+}
+
+// Engine is one data folder at work. Whoever opens it holds the folder's lock.
+type Engine struct {
+	options  Options
+	clock    clockwork.Clock
+	log      *slog.Logger
+	logFile  io.Closer
+	store    *store.Store
+	github   *github.Hub
+	driver   agent.Driver
+	keeper   *keeper.Keeper
+	dispatch *dispatch.Dispatcher
+	watcher  *watch.Watcher
+	runner   *runner.Supervisor
+}
+
+// Open opens the data folder and clears up after a crash.
+func Open(ctx context.Context, options Options) (*Engine, error) {
+	if options.Clock == nil {
+		options.Clock = clockwork.NewRealClock()
+	}
+	if options.Driver == nil {
+		options.Driver = claude.New(claude.Options{})
+	}
+	if options.Notify == nil {
+		options.Notify = notify.Send
+	}
+	e := &Engine{options: options, clock: options.Clock, driver: options.Driver}
+	path, err := options.Home.Database()
+	if err != nil {
+		return nil, err
+	}
+	if e.store, err = store.Open(ctx, path, e.clock); err != nil {
+		return nil, err
+	}
+	e.log, e.logFile = options.Home.Log()
+	e.github = github.NewHub(github.Options{Clock: e.clock, Transport: options.Transport})
+	sources := map[source.Kind]source.Source{source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github)}
+	e.keeper = &keeper.Keeper{Store: e.store}
+	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home}
+	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Sources: sources, Dispatch: e.dispatch}
+	e.runner = &runner.Supervisor{
+		Store: e.store, Clock: e.clock, Log: e.log, Home: options.Home,
+		Driver: e.driver, GitHub: e.github, Sources: sources, Keeper: e.keeper,
+	}
+	if err := e.runner.Recover(ctx); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+// Close releases the database. Serve must have returned.
+func (e *Engine) Close() error { return errors.Join(e.store.Close(), e.logFile.Close()) }
+
+// Running reports whether the engine polls and launches.
+func (e *Engine) Running() bool { return e.options.Run }
+
+// Feed returns the change feed.
+func (e *Engine) Feed() *feed.Feed { return &e.store.Feed }
+
+// Serve polls, launches and notifies until ctx ends, and returns once every agent is gone.
+func (e *Engine) Serve(ctx context.Context) error {
+	e.log.Info("engine started", "version", version.Version)
+	defer e.log.Info("engine stopped")
+	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Deliver: e.options.Notify, Retry: notify.Retry}
+	var parts sync.WaitGroup
+	for name, serve := range map[string]func(context.Context) error{
+		"watcher":       e.watcher.Serve,
+		"dispatcher":    e.dispatch.Serve,
+		"supervisor":    e.runner.Serve,
+		"notifications": notices.Serve,
+		"holds":         e.expireHolds,
+		"housekeeping":  e.keepHouse,
+	} {
+		parts.Go(func() { e.keepUp(ctx, name, serve) })
+	}
+	parts.Wait()
+	return nil
+}
+
+// keepUp starts a part again after an error. Parts reread the store, so a restart loses nothing.
+func (e *Engine) keepUp(ctx context.Context, name string, serve func(context.Context) error) {
+	var last string
+	for {
+		if err := serve(ctx); err != nil && ctx.Err() == nil && err.Error() != last {
+			last = err.Error()
+			e.log.Error("a part of the engine failed and starts again", "part", name, "error", err)
+		}
+		select {
+		case <-e.clock.After(2 * time.Second):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// write is store.Write for a change that has a result.
+func write[T any](e *Engine, change func(*store.Tx) (T, error)) (result T, err error) {
+	err = e.store.Write(func(tx *store.Tx) (err error) {
+		result, err = change(tx)
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,185 @@
+// Package keeper keeps the workspaces on disk in step with their records: it makes them ready, measures
+// them, and saves and removes them. One thing happens to a workspace at a time.
+package keeper
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/feed"
+	"switchboard/backend/git"
+	"switchboard/backend/project"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+	"switchboard/backend/workspace"
+	"switchboard/backend/worktree"
+)
+
+// Keeper owns the workspaces' folders.
+type Keeper struct {
+	Store *store.Store
+
+	turns sync.Map // workspace id → chan struct{}, full while someone has the workspace
+}
+
+// Place is a workspace with the checkout that it belongs to.
+type Place struct {
+	workspace.Workspace
+	Project project.Project
+	Repo    git.Repo
+}
+
+// With runs do on a workspace as it is once nothing else is happening to it.
+func (k *Keeper) With(ctx context.Context, id string, do func(*Place) error) error {
+	value, _ := k.turns.LoadOrStore(id, make(chan struct{}, 1))
+	turn := value.(chan struct{}) //nolint:forcetypeassert // nothing else is stored
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	var place Place
+	var err error
+	if place.Workspace, err = k.Store.Workspace(id); err != nil {
+		return err
+	}
+	if place.Project, err = k.Store.Project(place.ProjectID); err != nil {
+		return err
+	}
+	if place.Repo, err = git.Open(ctx, place.Project.Path); err != nil {
+		return err
+	}
+	return do(&place)
+}
+
+// Edit changes a place's record.
+func (k *Keeper) Edit(place *Place, edit func(*workspace.Workspace)) error {
+	return k.Store.Write(func(tx *store.Tx) (err error) {
+		place.Workspace, err = tx.EditWorkspace(place.ID, edit)
+		tx.Touch(feed.Changes, place.SessionID)
+		return err
+	})
+}
+
+// Base returns the commit that a workspace starts from. For a new worktree it is fetched now.
+func (*Keeper) Base(ctx context.Context, place *Place) (string, error) {
+	switch {
+	case place.BaseSHA != "":
+		return place.BaseSHA, nil
+	case place.Kind == workspace.Folder || place.Project.Remote == "":
+		return place.Repo.Resolve(ctx, "HEAD")
+	}
+	return worktree.Fetch(ctx, place.Repo, place.Project.Remote, place.Base)
+}
+
+// Make puts a workspace on disk: for the first time, after a crash, or after it was removed by anyone.
+func (k *Keeper) Make(ctx context.Context, place *Place, sha string) error {
+	if place.Kind == workspace.Folder {
+		branch, err := place.Repo.Branch(ctx)
+		if err != nil {
+			return err
+		}
+		return k.Edit(place, func(w *workspace.Workspace) {
+			w.State, w.BaseSHA, w.Branch, w.Furnished = workspace.Ready, sha, branch, true
+		})
+	}
+	// Stored first, so that a repeat builds on the same commit and clean-up finds what was half made.
+	if place.BaseSHA == "" {
+		if err := k.Edit(place, func(w *workspace.Workspace) { w.BaseSHA = sha }); err != nil {
+			return err
+		}
+	}
+	tree, err := worktree.Ensure(ctx, place.Repo, worktree.Spec{ID: place.ID, Path: place.Path, Branch: place.Branch, SHA: sha, Saved: place.SavedRef})
+	if err != nil || (!tree.Made && place.State == workspace.Ready) {
+		return err
+	}
+	return k.Edit(place, func(w *workspace.Workspace) {
+		w.State, w.Branch, w.Furnished, w.Bytes = workspace.Ready, tree.Branch, false, 0
+	})
+}
+
+// Furnish gives a worktree its copied files, its submodules and its install, once. A step that fails is
+// told in the conversation and stops nothing, since the agent may be there to mend exactly that. doing
+// hears of a step that takes a while.
+func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) error {
+	if place.Furnished {
+		return nil
+	}
+	var notes []session.Message
+	if err := worktree.Furnish(ctx, place.Repo, place.Path); err != nil {
+		notes = append(notes, session.Message{Text: "The worktree is not fully set up. " + err.Error()})
+	}
+	if line := place.Project.Commands.Install; line != "" {
+		doing("installing")
+		notes = append(notes, Run(ctx, place.Path, line))
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return k.Store.Jot(func(tx *store.Tx) (err error) {
+		for _, note := range notes {
+			note.SessionID, note.Kind = place.SessionID, session.MessageNotice
+			if err := tx.SaveMessage(&note); err != nil {
+				return err
+			}
+		}
+		place.Workspace, err = tx.EditWorkspace(place.ID, func(w *workspace.Workspace) { w.Furnished = true })
+		return err
+	})
+}
+
+// Run runs one of the user's command lines and returns the notice that reports it.
+func Run(ctx context.Context, dir, line string) session.Message {
+	output, err := worktree.Install(ctx, dir, line)
+	note := session.Message{Kind: session.MessageNotice, Text: "Ran " + line, Extra: session.Extra{Result: &session.Result{Output: output, Failed: err != nil}}}
+	if err != nil {
+		note.Text = err.Error()
+	}
+	return note
+}
+
+// Outcome says in a few words what came of the work in a workspace, or nothing if that cannot be told.
+func Outcome(ctx context.Context, w workspace.Workspace) string {
+	if w.PullNumber != 0 {
+		return fmt.Sprintf("PR #%d", w.PullNumber)
+	}
+	if w.State != workspace.Ready {
+		return ""
+	}
+	changes, err := worktree.Changes(ctx, w.Path, w.BaseSHA)
+	switch {
+	case err != nil:
+		return ""
+	case changes.FileCount == 0:
+		return "no changes"
+	case changes.FileCount == 1:
+		return "1 file"
+	}
+	return fmt.Sprintf("%d files", changes.FileCount)
+}
+
+// Measure stores the size of a worktree and returns it.
+func (k *Keeper) Measure(ctx context.Context, w workspace.Workspace) (int64, error) {
+	if w.Kind != workspace.Worktree || w.State != workspace.Ready {
+		return 0, nil
+	}
+	bytes, err := worktree.Size(ctx, w.Path)
+	if err != nil || bytes == w.Bytes {
+		return bytes, err
+	}
+	err = k.Store.Jot(func(tx *store.Tx) error {
+		_, err := tx.EditWorkspace(w.ID, func(w *workspace.Workspace) {
+			if w.State == workspace.Ready {
+				w.Bytes = bytes
+			}
+		})
+		return err
+	})
+	if fault.Is(err, fault.NotFound) {
+		return 0, nil
+	}
+	return bytes, err
+}

@@ -1,0 +1,244 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/git"
+	"switchboard/backend/github"
+	"switchboard/backend/project"
+	"switchboard/backend/prompt"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+)
+
+const maxName = 200
+
+func cleanName(field, noun, name string) (string, error) {
+	if utf8.RuneCountInString(name) > maxName {
+		return "", fault.Field(field, "A %s's %s can have at most %d characters.", noun, field, maxName)
+	}
+	if name = prompt.Line(name, maxName); name == "" {
+		return "", fault.Field(field, "Give the %s a %s.", noun, field)
+	}
+	return name, nil
+}
+
+// AddProject adds the checkout that a folder is in.
+func (e *Engine) AddProject(ctx context.Context, in AddProject) (p project.Project, err error) {
+	if p.Path, err = absolute("path", in.Path); err != nil {
+		return p, err
+	}
+	if err := readCheckout(ctx, &p); err != nil {
+		return p, err
+	}
+	named := strings.TrimSpace(in.Name) != ""
+	if !named {
+		in.Name = cmp.Or(prompt.Line(filepath.Base(p.Path), maxName-10), "project")
+	}
+	if p.Name, err = cleanName("name", "project", in.Name); err != nil {
+		return p, err
+	}
+	return write(e, func(tx *store.Tx) (project.Project, error) {
+		others, err := tx.AllProjects()
+		if err != nil {
+			return p, err
+		}
+		if i := slices.IndexFunc(others, func(o project.Project) bool { return o.Path == p.Path }); i >= 0 {
+			return p, fault.New(fault.Conflict, "%s is already the project %s.", p.Path, others[i].Name)
+		}
+		for n := 2; !named && nameFree(others, p) != nil; n++ {
+			p.Name = fmt.Sprintf("%s-%d", in.Name, n)
+		}
+		if err := nameFree(others, p); err != nil {
+			return p, err
+		}
+		p.ID, p.CreatedAt = store.NewID(), tx.Now
+		return p, tx.SaveProject(p)
+	})
+}
+
+func nameFree(projects []project.Project, p project.Project) error {
+	if slices.ContainsFunc(projects, func(o project.Project) bool { return o.ID != p.ID && strings.EqualFold(o.Name, p.Name) }) {
+		return fault.Field("name", "There is already a project %q. Pick another name.", p.Name)
+	}
+	return nil
+}
+
+// readCheckout fills in what git knows of a project: its top folder, its repository and its default branch.
+func readCheckout(ctx context.Context, p *project.Project) error {
+	repo, err := git.Open(ctx, p.Path)
+	if err != nil {
+		return err
+	}
+	configured, err := repo.Remotes(ctx)
+	if err != nil {
+		return err
+	}
+	remotes := make([]github.Remote, len(configured))
+	for i, r := range configured {
+		remotes[i] = github.Remote{Name: r.Name, URL: r.URL, Resolved: r.Resolved}
+	}
+	picked, problem := github.PickRemote(remotes)
+	if p.Problem = ""; problem != nil {
+		p.Problem = problem.Error()
+		if len(remotes) > 0 {
+			picked.Name = remotes[max(0, slices.IndexFunc(remotes, func(r github.Remote) bool { return r.Name == "origin" }))].Name
+		}
+	}
+	if picked.Repo != p.Repo || picked.Name != p.Remote {
+		p.DefaultBranch = ""
+	}
+	p.Path, p.Host, p.Repo, p.Remote = repo.Dir, picked.Host, picked.Repo, picked.Name
+	if p.DefaultBranch == "" && p.Remote != "" {
+		p.DefaultBranch, err = repo.DefaultBranch(ctx, p.Remote)
+	}
+	if p.DefaultBranch == "" && err == nil {
+		p.DefaultBranch, err = repo.Branch(ctx)
+	}
+	return err
+}
+
+// refreshProject returns a project as its checkout is now, so that adding or changing a remote needs no
+// further step. Triggers that now watch another repository take their baseline again.
+func (e *Engine) refreshProject(ctx context.Context, ref string) (project.Project, error) {
+	was, err := e.store.Project(ref)
+	if err != nil {
+		return was, err
+	}
+	now := was
+	if err := readCheckout(ctx, &now); err != nil || now == was {
+		return was, err
+	}
+	return write(e, func(tx *store.Tx) (project.Project, error) {
+		p, err := tx.Project(was.ID)
+		if err != nil {
+			return p, err
+		}
+		if p.Source() != now.Source() {
+			if err := tx.RebaselineTriggers(p.ID); err != nil {
+				return p, err
+			}
+		}
+		p.Host, p.Repo, p.Remote, p.Problem, p.DefaultBranch = now.Host, now.Repo, now.Remote, now.Problem, now.DefaultBranch
+		return p, tx.SaveProject(p)
+	})
+}
+
+// gitHubProject is refreshProject for what needs a repository on GitHub.
+func (e *Engine) gitHubProject(ctx context.Context, ref string) (project.Project, error) {
+	p, err := e.refreshProject(ctx, ref)
+	if err == nil && p.Repo == "" {
+		err = fault.New(fault.NeedsUser, "%s", p.Problem)
+	}
+	return p, err
+}
+
+// projectID resolves a reference that may be empty.
+func (e *Engine) projectID(ref string) (string, error) {
+	if ref == "" {
+		return "", nil
+	}
+	p, err := e.store.Project(ref)
+	return p.ID, err
+}
+
+// Projects lists projects.
+func (e *Engine) Projects(_ context.Context, page store.Page) (store.List[project.Project], error) {
+	return e.store.Projects(page)
+}
+
+// Project returns one project.
+func (e *Engine) Project(_ context.Context, in Ref) (project.Project, error) {
+	return e.store.Project(in.ID)
+}
+
+// UpdateProject changes a project. Commands that the user types are approved by that.
+func (e *Engine) UpdateProject(_ context.Context, in UpdateProject) (project.Project, error) {
+	return write(e, func(tx *store.Tx) (project.Project, error) {
+		p, err := tx.Project(in.ID)
+		if err != nil {
+			return p, err
+		}
+		if in.Name != nil {
+			if p.Name, err = cleanName("name", "project", *in.Name); err != nil {
+				return p, err
+			}
+		}
+		if in.Defaults != nil {
+			p.Defaults = *in.Defaults
+		}
+		if c := in.Commands; c != nil {
+			p.Commands = project.Commands{Install: strings.TrimSpace(c.Install), Test: strings.TrimSpace(c.Test), Build: strings.TrimSpace(c.Build)}
+		}
+		others, err := tx.AllProjects()
+		if err := cmp.Or(err, nameFree(others, p), checkChoices(tx.Queries, &p.Defaults)); err != nil {
+			return p, err
+		}
+		return p, tx.SaveProject(p)
+	})
+}
+
+// RemoveProject forgets a project, after saving and removing its worktrees.
+func (e *Engine) RemoveProject(ctx context.Context, in Ref) (project.Project, error) {
+	p, err := e.store.Project(in.ID)
+	if err != nil {
+		return p, err
+	}
+	idle := func(q store.Queries) error {
+		live, err := q.Sessions(store.SessionFilter{ProjectID: p.ID, States: session.Live()}, store.Page{Limit: 1})
+		if err == nil && len(live.Items) > 0 {
+			err = fault.New(fault.Conflict, "“%s” has not ended. Stop the project's sessions first.", live.Items[0].Title)
+		}
+		return err
+	}
+	if err := idle(e.store.Queries); err != nil {
+		return p, err
+	}
+	// Without its checkout there is no ref to save to, so the worktrees' folders stay where they are.
+	if _, gone := git.Open(ctx, p.Path); gone == nil {
+		if _, _, err := e.keeper.Clean(ctx, p.ID, e.now()); err != nil {
+			return p, fault.New(fault.Conflict, "%v", err)
+		}
+	}
+	return p, e.store.Write(func(tx *store.Tx) error {
+		if err := idle(tx.Queries); err != nil {
+			return err
+		}
+		return tx.RemoveProject(p.ID)
+	})
+}
+
+// RepoFacts asks GitHub what the trigger editor shows.
+func (e *Engine) RepoFacts(ctx context.Context, in Ref) (facts RepoFacts, err error) {
+	p, err := e.gitHubProject(ctx, in.ID)
+	if err != nil {
+		return facts, err
+	}
+	ctx, client := github.Urgent(ctx), e.github.Client(p.Host)
+	if facts.Login, err = client.Viewer(ctx); err != nil {
+		return facts, err
+	}
+	repository, err := client.Repository(ctx, p.Repo)
+	if err != nil {
+		return facts, err
+	}
+	facts.DefaultBranch = repository.DefaultBranch
+	workflows, err := client.Workflows(ctx, p.Repo)
+	if err != nil {
+		return facts, err
+	}
+	for _, w := range workflows {
+		if !slices.Contains(facts.Workflows, w.Name) {
+			facts.Workflows = append(facts.Workflows, w.Name)
+		}
+	}
+	facts.Collaborators, _, err = client.CollaboratorCount(ctx, p.Repo)
+	return facts, err
+}

@@ -1,0 +1,257 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/engine/dispatch"
+	"switchboard/backend/engine/keeper"
+	"switchboard/backend/fault"
+	"switchboard/backend/feed"
+	"switchboard/backend/hold"
+	"switchboard/backend/prompt"
+	"switchboard/backend/session"
+	"switchboard/backend/stamp"
+	"switchboard/backend/store"
+	"switchboard/backend/trigger"
+)
+
+// ending is why a process ended. The zero value is a parking or a stop, which leaves the state as it is.
+type ending struct {
+	done, quit bool
+	failure    *agent.Failure
+}
+
+func failed(cause agent.Cause, message string) ending {
+	return ending{failure: &agent.Failure{Cause: cause, Message: message}}
+}
+
+const (
+	// offlineRetry is how soon an unreachable host is tried again.
+	offlineRetry = 10 * time.Second
+	// usageRetry is how long a usage limit holds when the program gives no reset time.
+	usageRetry = 10 * time.Minute
+	// mostSetbacks is how often a start may meet a passing failure before it fails.
+	mostSetbacks = 8
+)
+
+// conclude records what came of a process that is gone.
+func (r *run) conclude(ctx context.Context) error {
+	w, err := r.Store.Workspace(r.workspaceID)
+	if err != nil {
+		return err
+	}
+	var outcome string
+	if !r.end.quit && len(r.asks) == 0 {
+		outcome = keeper.Outcome(ctx, w)
+	}
+	held, err := r.holdFor(ctx, r.end.failure)
+	if err != nil {
+		return err
+	}
+	return r.Store.Write(func(tx *store.Tx) error {
+		if err := r.flush(tx); err != nil {
+			return err
+		}
+		if err := closeAttempt(tx, r.attempt); err != nil {
+			return err
+		}
+		s, err := tx.AnySession(r.id)
+		switch failure := r.end.failure; {
+		case err != nil:
+			return err
+		case s.State == session.Stopped:
+			s.Detail = outcome
+			return tx.SaveSession(s)
+		case s.State != session.Working && s.State != session.NeedsYou:
+			return nil // stopped and woken again since
+		case r.end.quit:
+			return interrupt(tx, s)
+		case r.end.done:
+			return finish(tx, s, outcome)
+		case failure == nil:
+			return nil
+		case held != nil:
+			return holdSession(tx, s, *held)
+		case failure.Cause == agent.CauseNoRecord:
+			return startOver(tx, s)
+		default:
+			return fail(tx, s, failure.Message)
+		}
+	})
+}
+
+// closeAttempt records that a process is gone, and with it whatever was going to finish its last words.
+func closeAttempt(tx *store.Tx, attempt session.Attempt) error {
+	attempt.EndedAt = tx.Now
+	tx.Touch(feed.Changes, attempt.SessionID)
+	open, err := tx.OpenMessages(attempt.SessionID)
+	for _, m := range open {
+		if err == nil && m.Streaming {
+			m.Streaming = false
+			err = tx.SaveMessage(&m)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return tx.SaveAttempt(attempt)
+}
+
+// holdFor returns the hold that a failure calls for, or nothing if it is the session's own.
+func (r *run) holdFor(ctx context.Context, failure *agent.Failure) (*hold.Hold, error) {
+	if failure == nil {
+		return nil, nil
+	}
+	profile := r.choices.Profile
+	who := "Claude"
+	if profile != "" {
+		who = fmt.Sprintf("Claude (%s)", profile)
+	}
+	switch failure.Cause {
+	case agent.CauseSignedOut:
+		return &hold.Hold{Kind: hold.SignIn, Scope: profile, Summary: who + " is signed out",
+			Message: failure.Message + " Then choose Try again, or run `switchboard queue retry`."}, nil
+	case agent.CauseUsageLimit:
+		until := failure.ResetsAt
+		if !until.After(r.Clock.Now()) {
+			until = r.Clock.Now().Add(usageRetry)
+		}
+		return &hold.Hold{Kind: hold.Usage, Scope: profile, Until: stamp.Of(until), Message: failure.Message,
+			Summary: "usage limit until " + clockTime(until, r.Clock.Now())}, nil
+	case agent.CauseUnreachable:
+		host, err := r.host()
+		if err != nil {
+			return nil, err
+		}
+		// The model's silence is ours to wait out if we slept through it, or cannot reach GitHub either.
+		if r.slept || (host != "" && fault.Is(r.GitHub.Client(host).Ping(ctx), fault.Offline)) {
+			return r.offline(host, "offline", "This computer seems to be offline."), nil
+		}
+	default:
+	}
+	return nil, nil
+}
+
+func clockTime(t, now time.Time) string {
+	if t.Sub(now) > 20*time.Hour {
+		return t.Local().Format("Mon 15:04")
+	}
+	return t.Local().Format("15:04")
+}
+
+func (r *run) host() (string, error) {
+	s, err := r.Store.AnySession(r.id)
+	if err != nil {
+		return "", err
+	}
+	p, err := r.Store.Project(s.ProjectID)
+	return p.Host, err
+}
+
+func (r *run) offline(host, summary, cause string) *hold.Hold {
+	until := stamp.Of(r.Clock.Now().Add(offlineRetry))
+	if host != "" {
+		until = max(until, stamp.Of(r.GitHub.Client(host).PausedUntil()))
+	}
+	return &hold.Hold{Kind: hold.Offline, Scope: host, Summary: summary, Until: until, Message: cause + " The queue goes on by itself."}
+}
+
+// notLaunched records why a session got no process.
+func (r *run) notLaunched(ctx context.Context, cause error) error {
+	abandoned := r.preparing.Err() != nil || errors.Is(cause, context.Canceled)
+	var held *hold.Hold
+	if !abandoned {
+		host, err := r.host()
+		switch {
+		case err != nil:
+			return err
+		case fault.Is(cause, fault.Offline):
+			held = r.offline(host, "offline", cause.Error())
+		case fault.Is(cause, fault.RateLimited), fault.Is(cause, fault.Unavailable) && r.setback(r.id, true) < mostSetbacks:
+			held = r.offline(host, "waiting for "+cmp.Or(host, "the remote"), cause.Error())
+		}
+	}
+	return r.Store.Write(func(tx *store.Tx) error {
+		s, err := tx.AnySession(r.id)
+		if fault.Is(err, fault.NotFound) {
+			return ctx.Err()
+		}
+		if err == nil && r.attempt.StartedAt != 0 {
+			err = closeAttempt(tx, r.attempt)
+		}
+		reason, hasLapsed := errors.AsType[lapsed](cause)
+		switch {
+		case err != nil || abandoned || !s.State.Active():
+			return err
+		case hasLapsed:
+			if err := tx.Withdraw(s); err != nil {
+				return err
+			}
+			return dispatch.Skip(tx, trigger.Event{ID: s.EventID, TriggerID: s.TriggerID}, string(reason))
+		case held != nil:
+			return holdSession(tx, s, *held)
+		}
+		return fail(tx, s, cause.Error())
+	})
+}
+
+// finish leaves a session that was sent more in the meantime at work, so that it gets another process.
+func finish(tx *store.Tx, s session.Session, outcome string) error {
+	if err := tx.CloseRequests(s.ID); err != nil {
+		return err
+	}
+	pending, err := hasPending(tx, s.ID)
+	if err != nil {
+		return err
+	}
+	s.Apply(session.Proceed, "")
+	s.Interruptions, s.ActiveAt = 0, tx.Now
+	if !pending && s.Apply(session.Finish, outcome) {
+		if err := announce(tx, s, "ended", "“"+s.Title+"” has finished", outcome); err != nil {
+			return err
+		}
+	}
+	return tx.SaveSession(s)
+}
+
+func fail(tx *store.Tx, s session.Session, message string) error {
+	s.Apply(session.Fail, prompt.Line(message[:min(len(message), 1000)], 200))
+	s.ActiveAt = tx.Now
+	return errors.Join(
+		tx.SaveSession(s),
+		tx.CloseRequests(s.ID),
+		tx.Say(s.ID, session.MessageError, message),
+		announce(tx, s, "ended", "“"+s.Title+"” has failed", s.Detail),
+	)
+}
+
+// holdSession puts a session back in the queue. What it asked dies with its process, and is asked again.
+func holdSession(tx *store.Tx, s session.Session, h hold.Hold) error {
+	s.Apply(session.Hold, h.Summary)
+	return errors.Join(tx.SaveSession(s), tx.WithdrawRequests(s.ID), dispatch.Hold(tx, h))
+}
+
+// startOver gives a new conversation everything that the user has said, since the agent has no record of the old one.
+func startOver(tx *store.Tx, s session.Session) error {
+	s.ConversationID, s.Resumable = uuid.NewString(), false
+	s.Apply(session.Relaunch, "")
+	open, err := tx.OpenMessages(s.ID)
+	if err != nil {
+		return err
+	}
+	inputs, err := tx.Inputs(s.ID)
+	for _, m := range append(open, inputs...) {
+		if m.Pending = m.Kind == session.MessageUser; err == nil {
+			err = tx.SaveMessage(&m)
+		}
+	}
+	return errors.Join(err, tx.SaveSession(s), tx.CloseRequests(s.ID),
+		tx.Say(s.ID, session.MessageNotice, "Claude has no record of this conversation, so it starts again from the prompt."))
+}

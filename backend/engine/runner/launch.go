@@ -1,0 +1,186 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/approval"
+	"switchboard/backend/engine/keeper"
+	"switchboard/backend/fault"
+	"switchboard/backend/home"
+	"switchboard/backend/notify"
+	"switchboard/backend/principal"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+)
+
+// launch sets r.process if it gets that far.
+func (r *run) launch(ctx context.Context) error {
+	s, err := r.Store.Session(r.id)
+	if err != nil {
+		return err
+	}
+	r.attempt = session.Attempt{ID: store.NewID(), SessionID: r.id}
+	asked := s.ActiveAt
+	brief, err := r.briefing(s)
+	if err != nil {
+		return err
+	}
+	if brief != nil && brief.recheck {
+		asked = brief.seenAt
+	}
+	var launch agent.Launch
+	var repository repositorySettings
+	err = r.Keeper.With(ctx, r.workspaceID, func(place *keeper.Place) (err error) {
+		err = r.prepare(ctx, place, brief)
+		if _, ok := errors.AsType[lapsed](err); ok {
+			// A crash may have left a worktree from when the reason still stood.
+			_, failure := r.Keeper.Clear(ctx, place)
+			return errors.Join(failure, err)
+		}
+		if err == nil {
+			launch.Dir = place.Path
+			repository, err = r.repositorySettings(ctx, place)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	launch.Repository = repository.approved
+	if err := r.Store.Write(func(tx *store.Tx) error { return r.claimLaunch(tx, &launch, brief, repository) }); err != nil {
+		return err
+	}
+	if r.process, err = r.Driver.Start(ctx, launch); err != nil {
+		return err
+	}
+	r.working, r.attempt.Process = true, r.process.Identity()
+	r.attempt.Timing.Total = milliseconds(r.Clock.Since(asked.Time()))
+	r.setback(r.id, false)
+	return r.Store.Write(func(tx *store.Tx) error {
+		if err := tx.SaveAttempt(r.attempt); err != nil {
+			return err
+		}
+		s, err := tx.EditSession(r.id, func(s *session.Session) { s.Apply(session.Launch, "") })
+		if err != nil || brief == nil || !s.Automatic {
+			return err
+		}
+		return announce(tx, s, "started", brief.about.Event.Announcement, brief.about.Event.Title)
+	})
+}
+
+// claimLaunch stores the attempt before its process exists, so that recovery knows to look for one, and
+// fills in the launch from the session as it is now.
+func (r *run) claimLaunch(tx *store.Tx, launch *agent.Launch, brief *briefing, repository repositorySettings) error {
+	s, err := tx.Session(r.id)
+	if err != nil {
+		return err
+	}
+	if s.State == session.NeedsYou || !s.Apply(session.Relaunch, "") {
+		return context.Canceled
+	}
+	if brief != nil {
+		if err := tx.SaveMessage(&brief.prompt); err != nil {
+			return err
+		}
+	}
+	if repository.note != "" && !s.Unapproved {
+		if err := tx.Say(r.id, session.MessageNotice, repository.note); err != nil {
+			return err
+		}
+	}
+	if err := promiseAnswers(tx, &s); err != nil {
+		return err
+	}
+	if err := giveWork(tx, r.id); err != nil {
+		return err
+	}
+	profile, err := tx.Profile(s.Choices.Profile)
+	if err != nil {
+		return err
+	}
+	if r.rules, err = rulesOf(tx.Queries, s); err != nil {
+		return err
+	}
+	if r.settings, err = tx.Settings(); err != nil {
+		return err
+	}
+	r.choices, r.attempt.StartedAt = s.Choices, tx.Now
+	launch.ConversationID, launch.Resume, launch.ProfileDir = s.ConversationID, s.Resumable, profile.Dir
+	launch.Model, launch.Effort, launch.Mode, launch.Rules = s.Choices.Model, s.Choices.Effort, s.Choices.Mode, r.rules
+	launch.Env = []string{marker(r.id), home.Variable + "=" + string(r.Home)}
+	s.Resumable, s.Unapproved = true, repository.note != ""
+	if err := tx.SaveSession(s); err != nil {
+		return err
+	}
+	return tx.SaveAttempt(r.attempt)
+}
+
+// giveWork makes sure that a process never starts with nothing to do.
+func giveWork(tx *store.Tx, sessionID string) error {
+	pending, err := hasPending(tx, sessionID)
+	if err != nil || pending {
+		return err
+	}
+	return tx.Tell(sessionID, "Carrying on.", carryOn)
+}
+
+const carryOn = "Your work was interrupted. Check where it stands, and carry on with the task. If it is already done, say so."
+
+func hasPending(tx *store.Tx, sessionID string) (bool, error) {
+	open, err := tx.OpenMessages(sessionID)
+	return slices.ContainsFunc(open, func(m session.Message) bool { return m.Pending }), err
+}
+
+func marker(sessionID string) string { return principal.SessionVariable + "=" + sessionID }
+
+// rulesOf returns what a session may run without asking. Its trigger's rules are not frozen, so that taking
+// one away takes effect at once.
+func rulesOf(q store.Queries, s session.Session) ([]string, error) {
+	if s.TriggerID == "" {
+		return s.Rules, nil
+	}
+	t, err := q.Trigger(s.TriggerID)
+	if fault.Is(err, fault.NotFound) {
+		return s.Rules, nil
+	}
+	return slices.Concat(t.Rules, s.Rules), err
+}
+
+// repositorySettings is a repository's own agent settings if they are approved, or else a note that says why
+// the work goes on without them.
+type repositorySettings struct {
+	approved *agent.RepositorySettings
+	note     string
+}
+
+func (r *run) repositorySettings(ctx context.Context, place *keeper.Place) (repositorySettings, error) {
+	const without = "Working without this repository's own agent settings. "
+	group, err := approval.ScanAgent(ctx, place.Path, place.Project.Path)
+	if fault.Is(err, fault.Invalid) {
+		return repositorySettings{note: without + err.Error()}, nil
+	}
+	if err != nil || group.Empty() {
+		return repositorySettings{}, err
+	}
+	approved, err := r.Store.Approved(place.ProjectID, string(group.Name), group.Digest)
+	if !approved {
+		return repositorySettings{note: without + "They can run commands, so they load only once you have seen and approved them as they are now."}, err
+	}
+	return repositorySettings{approved: group.Settings}, err
+}
+
+// announce asks for a notification about a session.
+func announce(tx *store.Tx, s session.Session, occasion, title, detail string) error {
+	p, err := tx.Project(s.ProjectID)
+	if err != nil {
+		return err
+	}
+	body := p.Name
+	if detail != "" {
+		body += " · " + detail
+	}
+	return tx.Want(occasion+"/"+s.ID, notify.Notice{Title: title, Body: body})
+}

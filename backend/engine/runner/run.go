@@ -1,0 +1,172 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/config"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+)
+
+// frame is how long streamed text is gathered before it is stored and announced.
+const frame = 50 * time.Millisecond
+
+// run is one life of a session's process, from preparing its workspace to recording how it ended. All but
+// poke and abandon is used by its own goroutine alone.
+type run struct {
+	*Supervisor
+	id, workspaceID string
+	pokes           chan struct{}
+	gone            chan struct{}
+	// preparing ends when the session no longer wants a launch.
+	preparing context.Context //nolint:containedctx // cancelled from outside, through abandon
+	abandon   context.CancelFunc
+
+	process  agent.Process
+	attempt  session.Attempt
+	settings config.Settings
+	// choices and rules are what the process has been given.
+	choices session.Choices
+	rules   []string
+	// sent holds the keys of the inputs that this process has been given.
+	sent map[string]bool
+	// asks maps our ids of the requests that this process waits on to its own.
+	asks map[string]ask
+	// allowed holds the calls that the user let through and that have not returned.
+	allowed map[string]bool
+	// streams holds the blocks of text that still grow.
+	streams []*stream
+
+	working    bool
+	background int
+	// quiet and waited count the seconds awake since the last sign of life, and since an ask came or went.
+	quiet, waited int
+	// slept is true when the computer has slept during this run.
+	slept bool
+	// end is set once the process has been told to stop, and says why.
+	end *ending
+}
+
+type ask struct {
+	driverID string
+	subagent bool
+}
+
+func newRun(ctx context.Context, s *Supervisor, current session.Session) *run {
+	r := &run{
+		Supervisor: s, id: current.ID, workspaceID: current.WorkspaceID,
+		pokes: make(chan struct{}, 1), gone: make(chan struct{}),
+		sent: map[string]bool{}, asks: map[string]ask{}, allowed: map[string]bool{},
+	}
+	r.preparing, r.abandon = context.WithCancel(ctx)
+	return r
+}
+
+// poke makes the run reread its session.
+func (r *run) poke() {
+	select {
+	case r.pokes <- struct{}{}:
+	default:
+	}
+}
+
+func (r *run) live(ctx context.Context) {
+	defer r.abandon()
+	err := r.launch(r.preparing)
+	if r.process != nil {
+		r.converse(ctx, err)
+		err = r.conclude(ctx)
+	} else if err != nil {
+		err = r.notLaunched(ctx, err)
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
+		r.Log.Error("cannot record how a session ended", "session", r.id, "error", err)
+		// The session still asks for a process. Without a pause, a full disk would launch it in a tight loop.
+		select {
+		case <-r.Clock.After(10 * time.Second):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// converse returns when the process and all its children are gone.
+func (r *run) converse(ctx context.Context, err error) {
+	seconds := r.Clock.NewTicker(time.Second)
+	defer seconds.Stop()
+	lastTick, quit := r.Clock.Now(), ctx.Done()
+	var flush <-chan time.Time
+	r.poke()
+	for {
+		if err != nil {
+			r.stop(failed(agent.CauseOther, "Switchboard could not go on with the session: "+err.Error()))
+		}
+		select {
+		case event := <-r.process.Events():
+			if exited, ok := event.(agent.Exited); ok {
+				r.stop(ending{failure: exited.Failure})
+				return
+			}
+			err = r.record(event)
+			if len(r.streams) > 0 && flush == nil {
+				flush = r.Clock.After(frame)
+			}
+		case <-flush:
+			flush, err = nil, r.Store.Jot(r.flush)
+		case <-r.pokes:
+			err = r.sync(ctx)
+		case now := <-seconds.Chan():
+			// Deadlines count ticks, of which none come in sleep. The wall clock goes on, and shows the gap.
+			r.slept = r.slept || now.Round(0).Sub(lastTick.Round(0)) > 30*time.Second
+			lastTick, err = now, r.tick()
+		case <-quit:
+			quit, err = nil, nil
+			r.stop(ending{quit: true})
+		}
+	}
+}
+
+// stop ends the process. The first reason stands.
+func (r *run) stop(why ending) {
+	if r.end == nil {
+		r.end = &why
+		r.process.Stop()
+	}
+}
+
+// tick parks a session that has waited long enough, and gives up on one that has been silent too long.
+func (r *run) tick() error {
+	r.quiet++
+	r.waited++
+	if r.end != nil {
+		return nil
+	}
+	silent := r.quiet >= r.settings.SilenceSeconds
+	switch {
+	case len(r.asks) > 0:
+		if r.mayPark(silent) {
+			r.stop(ending{})
+		}
+	case !silent:
+	case r.working:
+		r.stop(failed(agent.CauseUnreachable, "Claude gave no sign of life for "+(time.Duration(r.quiet)*time.Second).String()+", so it was stopped. Retry to let it carry on."))
+	default:
+		r.stop(ending{done: true})
+		return r.Store.Jot(func(tx *store.Tx) error {
+			return tx.Say(r.id, session.MessageNotice, "Claude had finished, so what it left running in the background was ended.")
+		})
+	}
+	return nil
+}
+
+// mayPark is false while work would be lost with the process.
+func (r *run) mayPark(silent bool) bool {
+	for _, a := range r.asks {
+		if a.subagent {
+			return false
+		}
+	}
+	return r.waited >= r.settings.ParkSeconds && (silent || (r.background == 0 && len(r.allowed) == 0))
+}

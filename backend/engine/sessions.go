@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"switchboard/backend/admission"
+	"switchboard/backend/agent"
+	"switchboard/backend/engine/dispatch"
+	"switchboard/backend/engine/runner"
+	"switchboard/backend/fault"
+	"switchboard/backend/principal"
+	"switchboard/backend/prompt"
+	"switchboard/backend/session"
+	"switchboard/backend/store"
+	"switchboard/backend/trigger"
+)
+
+const (
+	maxImages = 10
+	// maxImage is the Messages API's 5 MB, which it counts in base64.
+	maxImage   = 5 << 20 * 3 / 4
+	titleWidth = 80
+)
+
+// checkInput refuses a message that no agent could take, and sets each image's type from its content.
+func checkInput(field, text string, images []agent.Image) error {
+	if len(images) > maxImages {
+		return fault.Field("images", "A message can have at most %d images.", maxImages)
+	}
+	for i, image := range images {
+		images[i].MediaType = http.DetectContentType(image.Data)
+		if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, images[i].MediaType) {
+			return fault.Field("images", "Image %d is not a PNG, JPEG, GIF or WebP picture.", i+1)
+		}
+		if len(image.Data) > maxImage {
+			return fault.Field("images", "Image %d is larger than the limit of 3.75 MB. Scale it down.", i+1)
+		}
+	}
+	return prompt.Check(field, text)
+}
+
+// StartSession starts a session by hand.
+func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.Session, err error) {
+	if err := cmp.Or(checkInput("prompt", in.Prompt, in.Images), checkChoices(e.store.Queries, &in.Choices)); err != nil {
+		return s, err
+	}
+	p, err := e.refreshProject(ctx, in.Project)
+	if err != nil {
+		return s, err
+	}
+	text := strings.TrimSpace(in.Prompt)
+	firstLine, _, _ := strings.Cut(text, "\n")
+	title := cmp.Or(prompt.Line(firstLine, titleWidth), "New session")
+	return write(e, func(tx *store.Tx) (session.Session, error) {
+		gate, _, err := e.dispatch.Gate(tx)
+		if err != nil {
+			return s, err
+		}
+		if gate.AtFocusLimit() && !in.Force && !in.Queue {
+			return s, fault.New(fault.Confirm, "You have %s going, and your focus limit is %d. Start this one anyway, or queue it.",
+				plural(len(gate.Active), "session"), gate.Settings.FocusLimit)
+		}
+		id, err := e.dispatch.Claim(tx, dispatch.Order{
+			Start: session.Start{Principal: principal.From(ctx), ProjectID: p.ID, Frozen: session.Frozen{Choices: in.Choices}},
+			Title: title, BranchHint: title, Prompt: text, Images: in.Images,
+		})
+		if err != nil {
+			return s, err
+		}
+		if in.Queue && gate.AtFocusLimit() {
+			return e.dispatch.Admit(tx, id, admission.InTurn)
+		}
+		return e.dispatch.Admit(tx, id, admission.Asked)
+	})
+}
+
+// Send stores a follow-up, which the session's process picks up or a new one is started for.
+func (e *Engine) Send(_ context.Context, in SendMessage) (session.Session, error) {
+	if err := checkInput("message", in.Text, in.Images); err != nil {
+		return session.Session{}, err
+	}
+	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
+		return tx.Prompt(s.ID, strings.TrimSpace(in.Text), in.Images)
+	})
+}
+
+// RetrySession lets a session that failed or was stopped carry on.
+func (e *Engine) RetrySession(_ context.Context, in Ref) (session.Session, error) {
+	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
+		if s.State != session.Failed && s.State != session.Stopped {
+			return fault.New(fault.Conflict, "“%s” has neither failed nor been stopped. Send it a message instead.", s.Title)
+		}
+		if !s.Resumable {
+			return tx.Say(s.ID, session.MessageNotice, "Trying again.")
+		}
+		return runner.CarryOn(tx, s.ID, "Trying again.")
+	})
+}
+
+// revive lets give store more work for a session, and wakes the session if it had ended.
+func (e *Engine) revive(ref string, give func(*store.Tx, session.Session) error) (session.Session, error) {
+	return write(e, func(tx *store.Tx) (session.Session, error) {
+		s, err := tx.Session(ref)
+		if err == nil {
+			err = give(tx, s)
+		}
+		if err != nil {
+			return s, err
+		}
+		s.Interruptions, s.ActiveAt, s.ArchivedAt = 0, tx.Now, 0
+		if !s.Apply(session.Revive, "") {
+			return s, tx.SaveSession(s)
+		}
+		if s.EventLabel != "" {
+			event, err := tx.Event(s.EventID)
+			if err := cmp.Or(err, refuseBusy(tx.Queries, event)); err != nil {
+				return s, err
+			}
+		}
+		if s.Position, err = tx.EndOfQueue(); err == nil {
+			err = tx.SaveSession(s)
+		}
+		if err != nil {
+			return s, err
+		}
+		return e.dispatch.Admit(tx, s.ID, admission.Asked)
+	})
+}
+
+// UpdateSession changes a session. A process that is running follows.
+func (e *Engine) UpdateSession(_ context.Context, in UpdateSession) (session.Session, error) {
+	return write(e, func(tx *store.Tx) (session.Session, error) {
+		s, err := tx.Session(in.ID)
+		if err == nil && in.Title != nil {
+			s.Title, err = cleanName("title", "session", *in.Title)
+		}
+		if err == nil && in.Rules != nil {
+			s.Rules, err = session.CleanRules(*in.Rules)
+		}
+		s.Choices.Mode = cmp.Or(*cmp.Or(in.Mode, &s.Choices.Mode), agent.ModeDefault)
+		s.Choices.Model = strings.TrimSpace(*cmp.Or(in.Model, &s.Choices.Model))
+		s.Choices.Effort = *cmp.Or(in.Effort, &s.Choices.Effort)
+		if err := cmp.Or(err, s.Choices.Validate()); err != nil {
+			return s, err
+		}
+		if err := tx.SaveSession(s); err != nil {
+			return s, err
+		}
+		if err := settleCovered(tx, "", s.ID, s.Rules); err != nil {
+			return s, err
+		}
+		return tx.Session(s.ID)
+	})
+}
+
+// StopSession stops a session, and returns once its processes are gone.
+func (e *Engine) StopSession(ctx context.Context, in Ref) (session.Session, error) {
+	s, err := write(e, func(tx *store.Tx) (session.Session, error) {
+		s, err := tx.Session(in.ID)
+		if err != nil {
+			return s, err
+		}
+		return s, stop(tx, s)
+	})
+	if err == nil {
+		err = e.runner.Await(ctx, s.ID)
+	}
+	if err != nil {
+		return s, err
+	}
+	return e.store.Session(s.ID)
+}
+
+func stop(tx *store.Tx, s session.Session) error {
+	queued := s.State == session.Queued
+	if !s.Apply(session.Stop, "") {
+		return nil
+	}
+	s.ActiveAt = tx.Now
+	if queued && s.EventLabel != "" {
+		// The event keeps its session, which Retry starts.
+		if err := tx.MoveEvent(trigger.Event{ID: s.EventID, TriggerID: s.TriggerID, SessionID: s.ID, State: trigger.Started}); err != nil {
+			return err
+		}
+	}
+	if err := tx.SaveSession(s); err != nil {
+		return err
+	}
+	if err := tx.CloseRequests(s.ID); err != nil {
+		return err
+	}
+	return runner.Reconsider(tx, s.ID)
+}

@@ -1,0 +1,163 @@
+// Package watch runs the sources. Each list is read once for all the triggers that share it, at the pace
+// that the account's budget allows, and what is found is stored together with the source's new state.
+package watch
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"switchboard/backend/config"
+	"switchboard/backend/engine/dispatch"
+	"switchboard/backend/feed"
+	"switchboard/backend/github"
+	"switchboard/backend/pace"
+	"switchboard/backend/source"
+	"switchboard/backend/store"
+)
+
+// longestNap bounds how late a look is after the computer has slept, during which timers stand still.
+const longestNap = 5 * time.Second
+
+// Watcher owns the schedule of looks.
+type Watcher struct {
+	Store    *store.Store
+	Clock    clockwork.Clock
+	Log      *slog.Logger
+	GitHub   *github.Hub
+	Sources  map[source.Kind]source.Source
+	Dispatch *dispatch.Dispatcher
+
+	mu    sync.Mutex // guards polls, and every field of a poll but turn
+	polls map[store.PollKey]*poll
+}
+
+// poll is what is remembered of one list between looks. All of it may be lost in a restart.
+type poll struct {
+	key store.PollKey
+	// turn is held for the length of a look, so that each begins from the state that the last one stored.
+	turn chan struct{}
+	wish pace.Poll
+	// lookedAt is when the last look began, and checkedAt the last that succeeded.
+	lookedAt, checkedAt time.Time
+	// failure is the last look's, and streak counts those in a row of its kind.
+	failure error
+	streak  int
+	// strikes counts, for each trigger, the failures in a row that only the user can mend.
+	strikes map[string]int
+}
+
+// now is wall time, which goes on while the computer sleeps.
+func (w *Watcher) now() time.Time { return w.Clock.Now().Round(0) }
+
+// Serve looks at each list when it is due, until ctx ends. An account has one scheduled look at a time.
+func (w *Watcher) Serve(ctx context.Context) error {
+	changes := w.Store.Feed.Subscribe(feed.Triggers, feed.Projects, feed.Settings)
+	defer changes.Close()
+	ctx, cancel := context.WithCancel(ctx)
+	var looks sync.WaitGroup
+	defer looks.Wait()
+	defer cancel()
+	var looking sync.Map
+	var settings config.Settings
+	for ctx.Err() == nil {
+		if batch := changes.Take(); batch.Reset || len(batch.Changes) > 0 {
+			var err error
+			if settings, err = w.reload(batch.Reset); err != nil {
+				return err
+			}
+		}
+		// A look nudges when it ends. Noting who is busy first keeps one that ends meanwhile from being repeated.
+		busy := map[string]bool{}
+		for host := range looking.Range {
+			busy[host.(string)] = true //nolint:forcetypeassert // only hosts are stored
+		}
+		nap := longestNap
+		for host, next := range w.soonest(settings, busy) {
+			if next.wait > 0 {
+				nap = min(nap, next.wait)
+				continue
+			}
+			looking.Store(host, nil)
+			looks.Go(func() {
+				_, _ = w.look(ctx, next.poll, "") // a failure is kept in the poll, where the triggers show it
+				looking.Delete(host)
+				changes.Nudge()
+			})
+		}
+		changes.Wait(ctx, w.Clock, nap)
+	}
+	return nil
+}
+
+// reload makes the polls those that some trigger needs. A list that is new since the start is not due at
+// once, because whoever made its trigger checks it.
+func (w *Watcher) reload(atStart bool) (config.Settings, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	keys, err := w.Store.WatchedLists()
+	if err != nil {
+		return config.Settings{}, err
+	}
+	polls := map[store.PollKey]*poll{}
+	for _, key := range keys {
+		if w.polls[key] == nil && !atStart {
+			w.poll(key).lookedAt = w.now()
+		}
+		polls[key] = w.poll(key)
+	}
+	w.polls = polls
+	return w.Store.Settings()
+}
+
+// poll needs mu.
+func (w *Watcher) poll(key store.PollKey) *poll {
+	if w.polls == nil {
+		w.polls = map[store.PollKey]*poll{}
+	}
+	if w.polls[key] == nil {
+		w.polls[key] = &poll{key: key, turn: make(chan struct{}, 1), strikes: map[string]int{}}
+	}
+	return w.polls[key]
+}
+
+type due struct {
+	poll *poll
+	wait time.Duration
+}
+
+// soonest returns the poll that is due first for each host that is not busy.
+func (w *Watcher) soonest(settings config.Settings, busy map[string]bool) map[string]due {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	byHost := map[string][]*poll{}
+	for key, p := range w.polls {
+		if !busy[key.Host] {
+			byHost[key.Host] = append(byHost[key.Host], p)
+		}
+	}
+	now, soonest := w.now(), map[string]due{}
+	for host, polls := range byHost {
+		client := w.GitHub.Client(host)
+		wishes := make([]pace.Poll, len(polls))
+		for i, p := range polls {
+			wishes[i] = p.wish
+			wishes[i].Base = time.Duration(settings.CheckSeconds) * time.Second
+			wishes[i].Busy = time.Duration(min(settings.BusyCheckSeconds, settings.CheckSeconds)) * time.Second
+		}
+		var first due
+		for i, interval := range pace.Intervals(now, wishes, client.Budget()) {
+			if wait := polls[i].wait(now, interval); i == 0 || wait < first.wait {
+				first = due{polls[i], wait}
+			}
+		}
+		if until := client.PausedUntil(); until.After(now) {
+			first.wait = max(first.wait, until.Sub(now))
+		}
+		soonest[host] = first
+	}
+	return soonest
+}

@@ -1,0 +1,11 @@
+//go:build unix
+
+package launcher
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// detach keeps Ctrl-C in the engine's terminal from reaching the program.
+func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
