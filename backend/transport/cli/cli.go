@@ -3,11 +3,14 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/home"
@@ -21,13 +24,18 @@ const (
 	exitUsage   = 2
 )
 
+func init() { cobra.EnableCommandSorting = false }
+
 // Main runs this process's command line and returns its exit code.
 func Main() int {
 	who := principal.User
 	if os.Getenv(principal.SessionVariable) != "" {
 		who = principal.Agent
 	}
-	c := &call{ctx: principal.With(context.Background(), who), in: os.Stdin, out: newPrinter(os.Stdout), err: newPrinter(os.Stderr), connect: connect}
+	c := &call{ctx: principal.With(context.Background(), who), out: newPrinter(os.Stdout), err: newPrinter(os.Stderr), connect: connect}
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
+		c.person = bufio.NewReader(os.Stdin)
+	}
 	return c.main(os.Args[1:])
 }
 
@@ -58,11 +66,40 @@ func (c *call) main(args []string) int {
 }
 
 func (c *call) root() *cobra.Command {
-	root := group("switchboard", "Start Claude Code sessions when CI fails or an issue is labelled",
-		serve(),
+	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails or an issue is labelled.",
+		serve(), status(), overview(), doctor(),
+		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), queueCommands(), worktreeCommands(),
+		profileCommands(), modelCommands(), settingsCommands(), completion(),
 	)
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		text := err.Error()
+		return usage("%s%s.", strings.ToUpper(text[:1]), text[1:])
+	})
+	root.SetHelpCommand(help())
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON value")
-	_ = version.Version
+	// cobra's own flag would not heed --json.
+	asked, noCommand := root.Flags().Bool("version", false, "print the version"), root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if !*asked {
+			return noCommand(cmd, args)
+		}
+		return emit(c, build{version.Version}, func(p *printer, b build) { p.line("switchboard %s", b.Version) })
+	}
 	return root
+}
+
+type build struct {
+	Version string `json:"version"`
+}
+
+// help stands in for cobra's, which answers a wrong topic with success.
+func help() *cobra.Command {
+	return streaming("help [COMMAND...]", "Explain a command", func(c *call) error {
+		topic, rest, err := c.cmd.Root().Find(c.args)
+		if err != nil || len(rest) > 0 {
+			return usage("There is no command %q.", strings.Join(c.args, " "))
+		}
+		return topic.Help()
+	})
 }

@@ -1,14 +1,16 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"switchboard/backend/engine"
+	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/op"
 	"switchboard/backend/transport/host"
@@ -17,11 +19,12 @@ import (
 // call is one run of the command line. It is a caller that connects when it is first used.
 type call struct {
 	ctx      context.Context //nolint:containedctx // it lasts exactly as long as the command
-	in       io.Reader
 	out, err *printer
 	json     bool
 	connect  func(context.Context) (*host.Link, error)
 	link     *host.Link
+	// person is nil unless somebody at a terminal can see a question and answer it.
+	person *bufio.Reader
 
 	// cmd is nil until the command line has been understood.
 	cmd  *cobra.Command
@@ -31,6 +34,11 @@ type call struct {
 }
 
 type callKey struct{}
+
+func callOf(cmd *cobra.Command) *call {
+	c, _ := cmd.Root().Context().Value(callKey{}).(*call)
+	return c
+}
 
 func (c *call) open() (err error) {
 	if c.link == nil {
@@ -93,7 +101,7 @@ func streaming(use, short string, run func(*call) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: arguments(strings.Fields(use)[1:]),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, _ := cmd.Context().Value(callKey{}).(*call)
+			c := callOf(cmd)
 			c.cmd, c.args = cmd, args
 			return errors.Join(run(c), c.release())
 		},
@@ -154,3 +162,41 @@ func (c *call) arg(i int) string {
 
 // do runs an operation.
 func do[In, Out any](c *call, o op.Op[In, Out], in In) (Out, error) { return o.Call(c.ctx, c, in) }
+
+// byID is the whole of a command that hands its argument to an operation.
+func byID[Out any](o op.Op[engine.Ref, Out]) func(*call) (Out, error) {
+	return func(c *call) (Out, error) { return do(c, o, c.ref()) }
+}
+
+// plain is the whole of a command whose operation has no input.
+func plain[Out any](o op.Op[engine.None, Out]) func(*call) (Out, error) {
+	return func(c *call) (Out, error) { return do(c, o, engine.None{}) }
+}
+
+func (c *call) ref() engine.Ref { return engine.Ref{ID: c.args[0]} }
+
+// warn tells of a problem that did not stop the command, if there is one.
+func (c *call) warn(problem string) {
+	if problem != "" {
+		c.err.line("Warning: %s", problem)
+	}
+}
+
+// confirm asks the person at the terminal. Anything but yes is no.
+func (c *call) confirm(format string, args ...any) (bool, error) {
+	if err := c.release(); err != nil {
+		return false, err
+	}
+	c.err.write(visible(fmt.Sprintf(format, args...), "") + " [y/N] ")
+	answer, _ := c.person.ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes", nil
+}
+
+// orAdd names the flags that get past a refusal which only asks for confirmation.
+func orAdd(err error, way string) error {
+	if fault.Is(err, fault.Confirm) {
+		return fault.New(fault.Confirm, "%s Add %s.", err, way)
+	}
+	return err
+}
