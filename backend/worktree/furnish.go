@@ -165,11 +165,11 @@ func Install(ctx context.Context, dir, commandLine string) (string, error) {
 	switch {
 	case err == nil:
 	case errors.Is(limited.Err(), context.DeadlineExceeded):
-		err = fault.New(fault.Unavailable, "The install command `%s` took too long and was stopped. Check that it asks no questions.", commandLine)
+		err = fault.New(fault.Unavailable, "The command `%s` took too long and was stopped. Check that it asks no questions.", commandLine)
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	default:
-		err = fault.New(fault.NeedsUser, "The install command `%s` failed (%v). Read its output, or change it in the project's settings.", commandLine, err)
+		err = fault.New(fault.NeedsUser, "The command `%s` failed (%v). Read its output, or change it in the project's settings.", commandLine, err)
 	}
 	return output.String(), err
 }

@@ -55,7 +55,7 @@ func TestInstall(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(dir, "made")))
 
 	out, err = Install(t.Context(), dir, "seq 100000; echo broken >&2; exit 3")
-	requireFault(t, err, fault.NeedsUser, "exit status 3")
+	requireFault(t, err, fault.NeedsUser, "The command `seq 100000; echo broken >&2; exit 3` failed (exit status 3)")
 	require.True(t, strings.HasSuffix(out, "100000\nbroken"))
 	require.LessOrEqual(t, len(out), 16<<10)
 
