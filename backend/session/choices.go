@@ -33,9 +33,12 @@ func (c Choices) Resolve(defaults Choices) Choices {
 	}
 }
 
+// maxModelName is checked apart from the pattern, where a count would cost every start of the program 7 MB.
+const maxModelName = 200
+
 var (
 	efforts   = []string{"low", "medium", "high", "xhigh", "max"}
-	modelName = regexp.MustCompile(`^[A-Za-z0-9][^\s\p{C}]{0,199}$`)
+	modelName = regexp.MustCompile(`^[A-Za-z0-9][^\s\p{C}]*$`)
 )
 
 // Validate refuses what no agent could run with.
@@ -43,7 +46,7 @@ func (c Choices) Validate() error {
 	if c.Workspace != "" && !slices.Contains(c.Workspace.Values(), c.Workspace) {
 		return fault.Field("choices.workspace", "There is no workspace %q. Use worktree or folder.", c.Workspace)
 	}
-	if c.Model != "" && !modelName.MatchString(c.Model) {
+	if c.Model != "" && (len(c.Model) > maxModelName || !modelName.MatchString(c.Model)) {
 		return fault.Field("choices.model", "%q is not a model's name. `switchboard model list` shows the choices.", c.Model)
 	}
 	if c.Effort != "" && !slices.Contains(efforts, c.Effort) {
