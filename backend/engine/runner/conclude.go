@@ -117,7 +117,7 @@ func (r *run) holdFor(ctx context.Context, failure *agent.Failure) (*hold.Hold, 
 	switch failure.Cause {
 	case agent.CauseSignedOut:
 		return &hold.Hold{Kind: hold.SignIn, Scope: profile, Summary: who + " is signed out",
-			Message: failure.Message + " Then choose Try again, or run `switchboard queue retry`."}, nil
+			Message: failure.Message + "\n\nOnce signed in, choose Try again or run `switchboard queue retry`."}, nil
 	case agent.CauseUsageLimit:
 		until := failure.ResetsAt
 		if !until.After(r.Clock.Now()) {
