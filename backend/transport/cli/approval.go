@@ -19,7 +19,7 @@ func sessionCheckoutFlag(cmd *cobra.Command, into *string) {
 func (c *call) review(session string) (engine.ReviewContent, []engine.Reviewed, error) {
 	checkout := engine.ReviewContent{Session: session}
 	if session == "" {
-		p, err := c.project(c.arg(0))
+		p, err := c.project(c.optionalID())
 		if err != nil {
 			return checkout, nil, err
 		}
@@ -124,7 +124,7 @@ func revoke() *cobra.Command {
 			}
 			names = []approval.GroupName{name}
 		}
-		p, err := c.project(c.arg(0))
+		p, err := c.project(c.optionalID())
 		for i := 0; err == nil && i < len(names); i++ {
 			_, err = do(c, api.Revoke, engine.Revoke{Project: p.ID, Group: names[i]})
 		}

@@ -73,10 +73,12 @@ func (c *call) root() *cobra.Command {
 	)
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		text := err.Error()
+		text, _, _ := strings.Cut(err.Error(), ": strconv.")
 		return usage("%s%s.", strings.ToUpper(text[:1]), text[1:])
 	})
 	root.SetHelpCommand(help())
+	// A group runs only to refuse, and so has no usage line of its own.
+	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "{{if .Runnable}}", "{{if not .HasAvailableSubCommands}}", 1))
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON value")
 	// cobra's own flag would not heed --json.
 	asked, noCommand := root.Flags().Bool("version", false, "print the version"), root.RunE

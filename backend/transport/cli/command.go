@@ -152,10 +152,10 @@ func usage(format string, args ...any) error { return usageError(fmt.Sprintf(for
 // given reports whether a flag was on the command line.
 func (c *call) given(flag string) bool { return c.cmd.Flags().Changed(flag) }
 
-// arg returns an optional argument, or nothing.
-func (c *call) arg(i int) string {
-	if i < len(c.args) {
-		return c.args[i]
+// optionalID returns the first argument, or nothing.
+func (c *call) optionalID() string {
+	if len(c.args) > 0 {
+		return c.args[0]
 	}
 	return ""
 }

@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"switchboard/backend/agent"
@@ -26,7 +26,7 @@ func words[T ~string](values []T) []string {
 // oneOf reads a word that the command line itself has to understand.
 func oneOf[T ~string](what, word string, values ...T) (T, error) {
 	if !slices.Contains(values, T(word)) {
-		return "", usage("%s cannot be %q. Use %s.", what, word, strings.Join(words(values), " or "))
+		return "", usage("%s cannot be %q. Use %s.", what, word, english.WordSeries(words(values), "or"))
 	}
 	return T(word), nil
 }
@@ -139,12 +139,10 @@ func readImages(paths []string) ([]agent.Image, error) {
 }
 
 func readAtMost(path string, limit int) ([]byte, error) {
-	file, err := os.Open(path) //nolint:gosec // the user names their own file
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	return io.ReadAll(io.LimitReader(file, int64(limit)))
 }
-
-func count(n int, noun string) string { return fmt.Sprintf("%d %s%s", n, noun, only(n != 1, "s")) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/rivo/uniseg"
 
 	"switchboard/backend/engine"
@@ -117,6 +118,8 @@ func only(condition bool, text string) string {
 	}
 	return ""
 }
+
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func dollars(usd float64) string { return only(usd > 0, fmt.Sprintf("$%.2f", usd)) }
 

@@ -25,9 +25,9 @@ func projectCommands() *cobra.Command {
 		paged("list", "List projects", func(c *call, page store.Page) (store.List[project.Project], error) {
 			return do(c, api.ListProjects, page)
 		}, func(p project.Project) string { return p.ID }, showProjects),
-		command("show [ID]", "Show a project", func(c *call) (project.Project, error) { return c.project(c.arg(0)) }, showProject),
+		command("show [ID]", "Show a project", func(c *call) (project.Project, error) { return c.project(c.optionalID()) }, showProject),
 		command("facts [ID]", "Ask GitHub about a project's repository", func(c *call) (engine.RepoFacts, error) {
-			p, err := c.project(c.arg(0))
+			p, err := c.project(c.optionalID())
 			if err != nil {
 				return engine.RepoFacts{}, err
 			}
@@ -63,7 +63,7 @@ func editProject() *cobra.Command {
 		if err := c.needChange(); err != nil {
 			return p, err
 		}
-		if p, err = c.project(c.arg(0)); err != nil {
+		if p, err = c.project(c.optionalID()); err != nil {
 			return p, err
 		}
 		c.changeChoices(&p.Defaults, defaults)

@@ -30,7 +30,9 @@ func TestServeStopsCleanlyOnASignal(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, cmd.Start())
 		lines := bufio.NewScanner(stdout)
-		require.True(t, lines.Scan() && lines.Scan())
+		require.True(t, lines.Scan())
+		require.Contains(t, lines.Text(), s.Home)
+		require.True(t, lines.Scan())
 		require.Regexp(t, `^Open http://127\.0\.0\.1:\d+/#token=\w+$`, lines.Text())
 		require.FileExists(t, socket)
 

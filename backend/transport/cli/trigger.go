@@ -41,8 +41,7 @@ func triggerCommands() *cobra.Command {
 func eventCommands() *cobra.Command {
 	return group("event", "Act on one of a trigger's events",
 		command("start ID", "Start an event now, whatever held or skipped it", byID(api.StartEvent), func(p *printer, e trigger.Event) {
-			p.line("%s is %s", e.Title, joined(" as session ", string(e.State), e.SessionID)+".")
-			p.block("", e.Reason)
+			p.fields(field{"Event", e.Title}, field{"State", joined(": ", string(e.State), e.Reason)}, field{"Session", e.SessionID})
 		}))
 }
 
