@@ -16,7 +16,7 @@ interface HeaderProps {
 
 /** What a session is, where it came from and what it has used, with what can be done to it. */
 export function Header({ session, changesOpen, onToggleChanges }: HeaderProps) {
-  const { id, state, branch, contextTokens, contextWindow } = session;
+  const { id, state } = session;
   const stop = useAction("sessions.stop");
   const live = state !== "finished" && state !== "failed" && state !== "stopped";
   return (
@@ -30,20 +30,7 @@ export function Header({ session, changesOpen, onToggleChanges }: HeaderProps) {
         </div>
         <Origin session={session} />
       </div>
-      <p className="flex max-w-[42%] items-center gap-1 whitespace-nowrap text-muted text-sm">
-        {branch && (
-          <span title={branch} className="flex min-w-0 @max-3xl:hidden items-center gap-1.25">
-            <GitBranch size={13} className="shrink-0" />
-            <span className="truncate">{branch}</span>·
-          </span>
-        )}
-        <span title="Claude's own estimate of the cost">{dollars(session.costUsd)}</span>
-        {contextWindow > 0 && (
-          <span title={`${contextTokens.toLocaleString()} of ${contextWindow.toLocaleString()} tokens`}>
-            · {Math.ceil((100 * contextTokens) / contextWindow)}% context
-          </span>
-        )}
-      </p>
+      <Facts session={session} />
       {live && (
         <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate({ id })}>
           Stop
@@ -109,6 +96,28 @@ function Origin({ session: { projectId, triggerName, eventLabel, eventUrl, creat
       )}
       {" · "}
       <time dateTime={createdAt}>{clock(createdAt)}</time>
+    </p>
+  );
+}
+
+/** Claude reports the cost and the size of its window only when a turn ends, so each may be unknown. */
+function Facts({ session: { branch, costUsd, contextTokens, contextWindow } }: { session: SessionDetail }) {
+  const used = contextWindow
+    ? `${Math.ceil((100 * contextTokens) / contextWindow)}%`
+    : `${Math.ceil(contextTokens / 1000)}k`;
+  const spent = [costUsd > 0 && dollars(costUsd), contextTokens > 0 && `${used} context`].filter(Boolean).join(" · ");
+  return (
+    <p className="flex max-w-[42%] items-center gap-1 whitespace-nowrap text-muted text-sm">
+      {branch && (
+        <span title={branch} className="flex min-w-0 @max-3xl:hidden items-center gap-1.25">
+          <GitBranch size={13} className="shrink-0" />
+          <span className="truncate">{branch}</span>
+          {spent && "·"}
+        </span>
+      )}
+      <span title={`Claude's own estimate of the cost, and ${contextTokens.toLocaleString()} tokens in its context`}>
+        {spent}
+      </span>
     </p>
   );
 }

@@ -1,5 +1,5 @@
 import { FolderGit2 } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { type Choices, type Project, type StartSession, useAction, useOp } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { Button, buttonClass } from "@/ui/Button";
@@ -45,6 +45,7 @@ export function NewSession({ projectId }: { projectId?: string }) {
 }
 
 function Form({ project, projects }: { project: Project; projects: Project[] }) {
+  const field = useRef<HTMLTextAreaElement>(null);
   const [draft, change] = useDraft("new");
   const [choices, setChoices] = useState<Choices>({});
   const [atLimit, setAtLimit] = useState<string>();
@@ -76,6 +77,7 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
         />
       </div>
       <PromptBox
+        field={field}
         tall
         label="What should Claude do?"
         draft={draft}

@@ -25,6 +25,11 @@ export function Standing({ session }: { session: SessionDetail }) {
       </Notice>
     );
   }
+  const retryButton = (
+    <Button icon={RotateCw} className="text-text" busy={retry.isPending} onClick={() => retry.mutate({ id })}>
+      Retry
+    </Button>
+  );
   switch (state) {
     case "queued":
       return <Queued session={session} />;
@@ -37,17 +42,15 @@ export function Standing({ session }: { session: SessionDetail }) {
         </p>
       );
     case "failed":
+      // The engine has put the whole cause in the conversation.
+      return (
+        <div className="flex items-center gap-3 text-muted">
+          {retryButton}Or send a message to carry on another way.
+        </div>
+      );
     case "stopped":
       return (
-        <Notice
-          tone={state === "failed" ? "red" : "neutral"}
-          icon={state === "failed" ? undefined : CircleStop}
-          action={
-            <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate({ id })}>
-              Retry
-            </Button>
-          }
-        >
+        <Notice tone="neutral" icon={CircleStop} action={retryButton}>
           <Sentence text={stateLine(session)} />
         </Notice>
       );

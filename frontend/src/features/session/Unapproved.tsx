@@ -20,7 +20,7 @@ export function Unapproved({ session }: { session: SessionDetail }) {
             </Button>
           }
         >
-          Claude started without this repository's agent settings, which need your approval.
+          Claude started without this repository's agent settings.
         </Notice>
       )}
       {reviewing && (

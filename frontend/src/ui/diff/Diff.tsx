@@ -26,7 +26,7 @@ export function Diff({ label, lines, className }: DiffProps) {
       label={label}
       items={lines}
       few={fewLines}
-      className={cx("mono [tab-size:2]", className ?? (lines.length > fewLines && "max-h-[70vh]"))}
+      className={cx("mono [tab-size:2] *:leading-4.75", className ?? (lines.length > fewLines && "max-h-[70vh]"))}
     >
       {({ kind, text, number }, index) =>
         kind === "gap" || kind === "note" ? (

@@ -1,5 +1,5 @@
 import { ArrowUp } from "lucide-react";
-import { type KeyboardEvent, useMemo } from "react";
+import { type KeyboardEvent, useEffect, useMemo, useRef } from "react";
 import { type Choices, type SessionDetail, useAction } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { Button } from "@/ui/Button";
@@ -12,13 +12,29 @@ import { PromptBox } from "./PromptBox";
 const composingKeyCode = 229;
 
 /** Writes follow-ups. Return sends, also while the agent works. */
-export function Composer({ session: { id, choices }, onSent }: { session: SessionDetail; onSent: () => void }) {
+export function Composer({
+  session: { id, choices, requests },
+  onSent,
+}: {
+  session: SessionDetail;
+  onSent: () => void;
+}) {
   const [draft, change] = useDraft(id);
   const send = useAction("sessions.send", {
     onError: (_, { text, images = [] }) =>
       change({ text: [text, draft.text].filter(Boolean).join("\n"), images: [...images, ...draft.images] }),
   });
   const chips = useMemo(() => <Chips id={id} choices={choices} />, [id, choices]);
+
+  // A card that had the focus takes it along when it is answered.
+  const field = useRef<HTMLTextAreaElement>(null);
+  const asked = requests[0]?.id;
+  useEffect(() => {
+    if (!asked) return;
+    return () => {
+      if (document.activeElement === document.body) field.current?.focus();
+    };
+  }, [asked]);
 
   function submit() {
     if (isBlank(draft)) return;
@@ -36,6 +52,7 @@ export function Composer({ session: { id, choices }, onSent }: { session: Sessio
     <>
       <FieldError error={send.error?.message} />
       <PromptBox
+        field={field}
         label="Message Claude"
         draft={draft}
         onChange={change}

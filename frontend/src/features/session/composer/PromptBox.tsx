@@ -1,5 +1,5 @@
 import { ImagePlus, X } from "lucide-react";
-import { type KeyboardEventHandler, type ReactNode, useEffect, useRef } from "react";
+import { type KeyboardEventHandler, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { IconButton } from "@/ui/Button";
 import { cx } from "@/ui/cx";
 import { toast } from "@/ui/toast";
@@ -8,6 +8,7 @@ import type { Draft } from "./draft";
 import { imageTypes, readImage } from "./images";
 
 interface PromptBoxProps {
+  field: RefObject<HTMLTextAreaElement | null>;
   label: string;
   draft: Draft;
   onChange: (change: Partial<Draft>) => void;
@@ -18,13 +19,12 @@ interface PromptBoxProps {
 }
 
 /** The box in which a message is written. It grows with its text and takes pasted, dropped or picked pictures. */
-export function PromptBox({ label, draft, onChange, onKeyDown, tall, chips, action }: PromptBoxProps) {
-  const field = useRef<HTMLTextAreaElement>(null);
+export function PromptBox({ field, label, draft, onChange, onKeyDown, tall, chips, action }: PromptBoxProps) {
   const picker = useRef<HTMLInputElement>(null);
   useEffect(() => {
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-  }, []);
+  }, [field]);
 
   function attach(files: FileList | null): boolean {
     if (!files?.length) return false;

@@ -4,7 +4,6 @@ import type { Call, CallKind, Message } from "@/api";
 import { Tally } from "@/ui/diff/Diff";
 import { editLines, tally } from "@/ui/diff/lines";
 import { count } from "@/ui/format";
-import { Markdown } from "@/ui/markdown/Markdown";
 import { Revealed } from "@/ui/text/Revealed";
 import { CallInput } from "../CallInput";
 import { FoldLine } from "./FoldLine";
@@ -62,17 +61,14 @@ function Details({ message, steps }: { message: Message; steps: ReactNode[] }) {
   const { whole, showAll } = useShowAll(message);
   const { call, result } = whole.extra;
   if (!call) return null;
-  const said = call.kind === "subagent" && result && !result.failed;
+  // The result of an edit or a subagent says, in words meant for the model, what the diff or the steps show.
+  const repeats = call.kind === "edit" || steps.length > 0;
   return (
     <>
       {call.description && <p className="wrap-anywhere line-clamp-3 text-muted text-sm">{call.description}</p>}
       <CallInput call={call} withTarget={call.kind === "run" || call.target.length > 50} />
       {steps.length > 0 && <div className="border-l pl-3">{steps}</div>}
-      {said ? (
-        <Markdown text={result.output} />
-      ) : (
-        result && (call.kind !== "edit" || result.failed) && <Output result={result} />
-      )}
+      {result && (result.failed || !repeats) && <Output result={result} />}
       {showAll}
     </>
   );

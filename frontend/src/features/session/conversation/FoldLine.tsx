@@ -19,7 +19,7 @@ export function FoldLine({ icon: Icon, open, onToggle, line, children }: FoldLin
         type="button"
         aria-expanded={open}
         onClick={onToggle}
-        className="group flex h-6 max-w-full items-center gap-2 whitespace-nowrap rounded text-muted"
+        className="group flex min-h-6 max-w-full items-center gap-2 whitespace-nowrap rounded text-muted"
       >
         <Icon size={14} className="shrink-0" />
         {line}

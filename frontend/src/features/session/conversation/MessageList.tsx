@@ -24,7 +24,7 @@ import { useFollow } from "./useFollow";
 const mostRows = 400;
 const droppedRows = 100;
 const loadWithin = 700;
-const topMargin = 13;
+const topMargin = 12;
 
 /** The column that the conversation and the composer share. */
 export const column = "mx-auto w-full max-w-[808px] px-6";
@@ -152,7 +152,7 @@ export function MessageList({ ref, session, reader, run, hit, children }: Messag
             )}
           </Virtualizer>
         </SharedContext>
-        <div ref={tail} className={cx(column, "flex flex-col gap-2 pt-1.75 pb-4")}>
+        <div ref={tail} className={cx(column, "flex flex-col gap-2 pt-1 pb-4")}>
           {!run.newer && children}
         </div>
       </section>

@@ -27,7 +27,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
     <div
       data-kind={message.kind}
       aria-current={hit === message.seq || undefined}
-      className={cx(!oneLine && "py-1.75", hit === message.seq && "-mx-2 rounded-lg bg-selected/60 px-2")}
+      className={cx(!oneLine && "py-2", hit === message.seq && "-mx-2 rounded-lg bg-selected/60 px-2")}
     >
       <Body {...props} />
     </div>
@@ -103,7 +103,7 @@ function Report({ message, failed }: { message: Message; failed: boolean }) {
   const [open, toggle] = useFold(message.seq, "result", failed);
   const { whole, showAll } = useShowAll(message);
   const line = (
-    <span className={cx("truncate", failed && "text-red")} title={message.text}>
+    <span className={cx("wrap-anywhere whitespace-normal text-left", failed && "text-red")}>
       <Sentence text={message.text} />
     </span>
   );

@@ -19,7 +19,7 @@ export function useFollow(atFirst: boolean, ends: boolean) {
     // The list moves the position too, but only together with a change of height.
     const movedUp = top < last.current.top && height === last.current.height;
     if (!ends || (movedUp && below > atBottom)) following.current = false;
-    else if (below <= atBottom && !movedUp && top > last.current.top) following.current = true;
+    else if (below <= atBottom && (top > last.current.top || height < last.current.height)) following.current = true;
     else if (height <= clientHeight && last.current.height > 0) following.current = true;
     if (following.current) element.scrollTop = height;
     last.current = { top: element.scrollTop, height };

@@ -16,7 +16,7 @@ export interface RequestProps {
 interface CardProps extends RequestProps {
   icon: LucideIcon;
   title: string;
-  /** The main button's word and what it answers. Without a decision it cannot be pressed yet. */
+  /** The main button's word and what it answers. Without a decision, its keys go to what is `data-unanswered`. */
   accept: { label: string; decision?: Decision };
   /** The word for saying no, and what to ask for with it. Without a question, saying no takes one press. */
   refuse: { label: string; question?: string };
@@ -58,7 +58,8 @@ export function Card({ session, request, icon: Icon, title, accept, refuse, acti
       return;
     if (!inside && !inView(buttons.current)) card.current?.scrollIntoView({ block: "end" });
     else if (refusing) decline();
-    else agree();
+    else if (accept.decision) agree();
+    else card.current?.querySelector<HTMLElement>("[data-unanswered] input")?.focus();
   });
   useShortcut("escape", () => (refusing ? goBack() : setReason("")), open && Boolean(refuse.question));
 

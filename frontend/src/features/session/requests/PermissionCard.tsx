@@ -14,6 +14,8 @@ const wishes: Partial<Record<CallKind, string>> = {
   subagent: "start a subagent",
 };
 
+const stockReason = "This command requires approval";
+
 /** Asks whether a call may run, showing all that it would do and the rules that "Always" would add. */
 export function PermissionCard({ session, request }: RequestProps) {
   const { call, dir, reason, rules, subagent } = request.ask;
@@ -64,7 +66,7 @@ export function PermissionCard({ session, request }: RequestProps) {
             </code>
           </p>
         )}
-        {[call.description, reason].filter(Boolean).map((note = "") => (
+        {[call.description, reason === stockReason ? "" : reason].filter(Boolean).map((note = "") => (
           <p key={note} className="wrap-anywhere line-clamp-4 text-muted text-sm">
             <Revealed text={note.slice(0, 1000)} />
           </p>

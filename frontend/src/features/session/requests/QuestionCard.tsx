@@ -11,11 +11,15 @@ interface Reply {
 
 const noReply: Reply = { picked: [], typed: "" };
 
+function wording({ picked, typed }: Reply): string {
+  return [...picked, typed.trim()].filter(Boolean).join(", ");
+}
+
 /** Asks the agent's questions. Each needs an option or words of the user's own. */
 export function QuestionCard({ session, request }: RequestProps) {
   const questions = request.ask.questions ?? [];
   const [replies, setReplies] = useState(questions.map(() => noReply));
-  const answers = replies.map(({ picked, typed }) => [...picked, typed.trim()].filter(Boolean).join(", "));
+  const answers = replies.map(wording);
   return (
     <Card
       session={session}
@@ -50,7 +54,7 @@ function QuestionField({ question: { text, header, options, multi }, reply, onCh
     onChange({ ...reply, picked: on ? [...reply.picked, label] : reply.picked.filter((other) => other !== label) });
   }
   return (
-    <fieldset className="flex min-w-0 flex-col gap-1.5">
+    <fieldset data-unanswered={wording(reply) ? undefined : ""} className="flex min-w-0 flex-col gap-1.5">
       <legend className="wrap-anywhere mb-2">
         <span className="block text-muted text-sm">{[header, multi && "choose any"].filter(Boolean).join(" · ")}</span>
         <span className="font-medium">{text}</span>
