@@ -15,6 +15,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -28,6 +29,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/options/windows"
 	shell "github.com/wailsapp/wails/v2/pkg/runtime"
+	"gopkg.in/natefinch/lumberjack.v2"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
@@ -79,9 +81,10 @@ func Run(pages fs.FS, icon []byte) error {
 	}
 	if failure == nil {
 		defer only.release()
-		log, file := a.dir.Log()
+		// The engine's log has one writer, which may be another process.
+		file := &lumberjack.Logger{Filename: filepath.Join(filepath.Dir(a.dir.LogFile()), "window.log"), MaxSize: 1, MaxBackups: 1}
 		defer file.Close()
-		a.log = log
+		a.log = slog.New(slog.NewTextHandler(file, nil))
 		go only.serve(a.life, a.raise)
 	}
 

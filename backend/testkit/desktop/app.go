@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"time"
@@ -83,7 +84,7 @@ var readyLine = regexp.MustCompile(`msg="the window is ready" pid=(\d+) ms=(\d+)
 // Ready waits until Switchboard's sidebar has painted, and returns how long after the start of its process that was.
 func (a *App) Ready(ctx context.Context, dir home.Dir) (took time.Duration, err error) {
 	err = await(ctx, "the sidebar", func(context.Context) bool {
-		log, _ := os.ReadFile(dir.LogFile())
+		log, _ := os.ReadFile(filepath.Join(filepath.Dir(dir.LogFile()), "window.log"))
 		for _, line := range readyLine.FindAllStringSubmatch(string(log), -1) {
 			if line[1] == strconv.Itoa(a.Pid) {
 				took, _ = time.ParseDuration(line[2] + "ms")
