@@ -98,7 +98,7 @@ func (u user) fill(name, text string) {
 func (u user) answer(dialog, button string) {
 	u.t.Helper()
 	u.facing(dialog)
-	u.click("push button", button)
+	u.click("button", button)
 	u.must(u.desk.Gone(u.t.Context(), dialog))
 }
 

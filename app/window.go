@@ -30,7 +30,9 @@ func (w *Window) PickFolder() (string, error) {
 		return "", nil
 	}
 	defer w.app.asking.Unlock()
-	return shell.OpenDirectoryDialog(w.app.shell(), shell.OpenDialogOptions{Title: pickerTitle})
+	// GTK would start in Recent, where Open stays disabled even for a typed path.
+	start, _ := os.UserHomeDir()
+	return shell.OpenDirectoryDialog(w.app.shell(), shell.OpenDialogOptions{Title: pickerTitle, DefaultDirectory: start})
 }
 
 // OpenURL opens a web or mail address in the user's own program for it.

@@ -89,8 +89,8 @@ var views = []struct {
 	shows  element
 }{
 	{"session", []element{{"link", "Needs you ·"}}, element{"", "r.At.UTC().Format(layout)"}},
-	{"triggers", []element{{"link", "api"}, {"", "Triggers"}}, element{"push button", "Start anyway"}},
-	{"editor", []element{{"push button", "New trigger"}}, element{"entry", "Prompt"}},
+	{"triggers", []element{{"link", "api"}, {"", "Triggers"}}, element{"button", "Start anyway"}},
+	{"editor", []element{{"button", "New trigger"}}, element{"entry", "Prompt"}},
 }
 
 func photograph(ctx context.Context, desk *desktop.Desktop, path func(view string) string) error {

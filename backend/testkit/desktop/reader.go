@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,13 +11,22 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-const atSPI = "org.a11y.atspi."
+const (
+	atSPI      = "org.a11y.atspi."
+	accessible = atSPI + "Accessible"
+	property   = "org.freedesktop.DBus.Properties.Get"
+)
 
 // The bits of an accessible's state.
 const (
 	stateEnabled = 1 << 8
 	stateFocused = 1 << 12
 )
+
+// roles names AT-SPI's numbers, which WebKit does not.
+var roles = map[uint32]string{
+	7: "checkbox", 29: "label", 35: "menuitem", 43: "button", 44: "radio", 61: "entry", 62: "button", 79: "entry", 83: "heading", 88: "link",
+}
 
 // address is where an accessible is on the bus.
 type address struct {
@@ -26,7 +36,7 @@ type address struct {
 
 // Element is one thing in a window, as a screen reader is told of it.
 type Element struct {
-	// Role is AT-SPI's, such as "push button", "entry" or "link".
+	// Role is such as "button", "entry" or "link".
 	Role string
 	// Name is its label, or else its text.
 	Name             string
@@ -45,19 +55,25 @@ func (d *Desktop) Elements(ctx context.Context) []Element {
 // walk ignores failures: an element can leave the page between two questions about it.
 func (d *Desktop) walk(ctx context.Context, at address, found []Element) []Element {
 	e := Element{object: d.bus.Object(at.Owner, at.Path)}
-	ask := func(method string, args ...any) *dbus.Call { return e.object.GoWithContext(ctx, method, 0, nil, args...) }
-	role, state, children := ask(atSPI+"Accessible.GetRoleName"), ask(atSPI+"Accessible.GetState"), ask(atSPI+"Accessible.GetChildren")
-	name := ask("org.freedesktop.DBus.Properties.Get", atSPI+"Accessible", "Name")
+	ask := func(answer any, method string, args ...any) {
+		_ = e.object.CallWithContext(ctx, method, 0, args...).Store(answer)
+	}
 	var (
-		states, below = []uint32{}, []address{}
-		interfaces    []string
+		role       uint32
+		states     []uint32
+		interfaces []string
+		children   int32
 	)
-	_, _, _, _ = (<-role.Done).Store(&e.Role), (<-state.Done).Store(&states), (<-children.Done).Store(&below), (<-name.Done).Store(&e.Name)
+	ask(&role, accessible+".GetRole")
+	e.Role = cmp.Or(roles[role], "other")
+	ask(&states, accessible+".GetState")
+	ask(&e.Name, property, accessible, "Name")
+	ask(&children, property, accessible, "ChildCount")
 	if e.Name == "" {
-		_ = (<-ask(atSPI + "Accessible.GetInterfaces").Done).Store(&interfaces)
+		ask(&interfaces, accessible+".GetInterfaces")
 	}
 	if slices.Contains(interfaces, atSPI+"Text") {
-		_ = (<-ask(atSPI+"Text.GetText", int32(0), int32(-1)).Done).Store(&e.Name)
+		ask(&e.Name, atSPI+"Text.GetText", int32(0), int32(-1))
 	}
 	if len(states) > 0 {
 		e.Enabled, e.Focused = states[0]&stateEnabled != 0, states[0]&stateFocused != 0
@@ -66,13 +82,17 @@ func (d *Desktop) walk(ctx context.Context, at address, found []Element) []Eleme
 	if e.Name = strings.TrimSpace(strings.ReplaceAll(e.Name, "\ufffc", "")); e.Name != "" || e.Focused {
 		found = append(found, e)
 	}
-	for _, child := range below {
-		found = d.walk(ctx, child, found)
+	// GetChildren would leave out the page, which is in another process.
+	for i := range children {
+		var child address
+		if ask(&child, accessible+".GetChildAtIndex", i); child.Owner != "" {
+			found = d.walk(ctx, child, found)
+		}
 	}
 	return found
 }
 
-// Find waits for the first enabled element whose role contains role and whose name contains name.
+// Find waits for the first enabled element with this role, or any if it is empty, whose name contains name.
 func (d *Desktop) Find(ctx context.Context, role, name string) (Element, error) {
 	return d.find(ctx, role, name, func(e Element) bool { return e.Enabled })
 }
@@ -86,7 +106,7 @@ func (d *Desktop) find(ctx context.Context, role, name string, also func(Element
 		}
 		return slices.ContainsFunc(elements, func(e Element) bool {
 			found = e
-			return strings.Contains(e.Role, role) && strings.Contains(e.Name, name) && also(e)
+			return (role == "" || e.Role == role) && strings.Contains(e.Name, name) && also(e)
 		})
 	})
 	if err != nil {
