@@ -1,12 +1,13 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { queryClient } from "@/api";
+import { opQuery, queryClient } from "@/api";
 import { App } from "@/features/shell/App";
 import { followTheme } from "@/ui/theme";
 import "@/ui/styles.css";
 
 followTheme();
+void queryClient.prefetchQuery(opQuery("app.sidebar", {}));
 
 // A file or a link dropped on the page would replace it. Only text may be dropped, and only into a field.
 for (const type of ["dragover", "drop"] as const) {

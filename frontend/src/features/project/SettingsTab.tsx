@@ -1,0 +1,105 @@
+import { useState } from "react";
+import { type CommandName, call, type Project, queryClient, type UpdateProject, useAction } from "@/api";
+import { ApprovalPanel } from "@/features/approval/ApprovalPanel";
+import { ChoiceChips } from "@/features/choices/ChoiceChips";
+import { Button } from "@/ui/Button";
+import { Confirm } from "@/ui/Confirm";
+import { Row, Section } from "@/ui/Page";
+import { navigate } from "@/ui/router";
+import { SavedField } from "@/ui/SavedField";
+import { Sentence } from "@/ui/Sentence";
+import { Notice } from "@/ui/States";
+import { toast } from "@/ui/toast";
+
+const commands: { name: CommandName; label: string; hint: string; example: string }[] = [
+  { name: "install", label: "Install", hint: "Runs in every new worktree.", example: "npm ci" },
+  { name: "test", label: "Test", hint: "Run it from a session’s Changes.", example: "npm test" },
+  { name: "build", label: "Build", hint: "Run it from a session’s Changes.", example: "npm run build" },
+];
+
+export function SettingsTab({ project }: { project: Project }) {
+  const { id } = project;
+  async function update(parts: Omit<UpdateProject, "id">) {
+    queryClient.setQueryData(["projects.get", { id }], await call("projects.update", { id, ...parts }));
+  }
+  async function saveCommand(name: CommandName, line: string) {
+    const latest = await call("projects.get", { id });
+    await update({ commands: { ...latest.commands, [name]: line } });
+  }
+
+  return (
+    <>
+      {project.problem && (
+        <Notice className="max-w-3xl">
+          <Sentence text={project.problem} />
+        </Notice>
+      )}
+      <Section title="Project">
+        <div className="card divide-y">
+          <SavedField label="Name" value={project.name} save={(name) => update({ name })} />
+          <Row label="Folder">
+            <span className="mono wrap-anywhere text-muted">{project.path}</span>
+          </Row>
+        </div>
+      </Section>
+      <Section title="Defaults" hint="What new sessions and triggers run with, unless they pick something else.">
+        <div className="card px-4 py-3">
+          <ChoiceChips value={project.defaults} onChange={(defaults) => update({ defaults }).catch(toast.fault)} />
+        </div>
+      </Section>
+      <Section title="Commands" hint="Shell lines that run in a session’s workspace.">
+        <div className="card divide-y">
+          {commands.map(({ name, label, hint, example }) => (
+            <SavedField
+              key={name}
+              mono
+              label={label}
+              hint={hint}
+              placeholder={`Such as ${example}`}
+              value={project.commands[name]}
+              save={(line) => saveCommand(name, line)}
+            />
+          ))}
+        </div>
+      </Section>
+      <Section
+        title="What the repository runs"
+        hint="Its agent settings and git hooks run only after you have approved them."
+      >
+        <ApprovalPanel project={id} />
+      </Section>
+      <Remove project={project} />
+    </>
+  );
+}
+
+function Remove({ project }: { project: Project }) {
+  const [asking, setAsking] = useState(false);
+  const remove = useAction("projects.remove", {
+    async onSuccess() {
+      // Home picks a project from the sidebar's list, so that must have lost this one first.
+      await queryClient.refetchQueries({ queryKey: ["app.sidebar"] });
+      navigate({ page: "home" }, { replace: true });
+    },
+  });
+  return (
+    <div className="card max-w-3xl">
+      <Row label="Remove this project" hint="Its folder and its branches stay on this computer.">
+        <Button variant="danger" onClick={() => setAsking(true)}>
+          Remove…
+        </Button>
+      </Row>
+      <Confirm
+        open={asking}
+        danger
+        title={`Remove ${project.name}?`}
+        action="Remove project"
+        busy={remove.isPending}
+        onConfirm={() => remove.mutate({ id: project.id })}
+        onClose={() => setAsking(false)}
+      >
+        Switchboard forgets its triggers and its sessions, and you cannot undo that. Its folder and its branches stay.
+      </Confirm>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { call, Fault, queryClient, type Settings, toFault, useOp } from "@/api";
+import { Findings } from "@/features/doctor/Findings";
+import { Button } from "@/ui/Button";
+import { Page, Row, Section } from "@/ui/Page";
+import { SavedField } from "@/ui/SavedField";
+import { Segmented } from "@/ui/Segmented";
+import { Loaded } from "@/ui/States";
+import { isMac } from "@/ui/shortcuts";
+import { toast } from "@/ui/toast";
+import { type NumberSetting, numberSections } from "./numbers";
+import { Profiles } from "./Profiles";
+
+const themes = [
+  { value: "system", label: "System" },
+  { value: "light", label: "Light" },
+  { value: "dark", label: "Dark" },
+] as const;
+
+const closings = [
+  { value: "ask", label: "Ask" },
+  { value: "watch", label: "Keep watching" },
+  { value: "quit", label: "Quit" },
+] as const;
+
+/** The engine replaces all the settings at once, so the others are read just before. */
+async function save(change: Partial<Settings>) {
+  const saved = await call("settings.update", { ...(await call("settings.get", {})), ...change });
+  queryClient.setQueryData(["settings.get", {}], saved);
+}
+
+async function saveNumber(key: NumberSetting, label: string, text: string) {
+  if (!/^\d{1,12}$/.test(text.trim())) throw new Fault({ kind: "invalid", message: "Use a whole number." });
+  await save({ [key]: Number(text) }).catch((reason) => {
+    const { kind, message } = toFault(reason);
+    throw new Fault({ kind, message: message.replace(key, `“${label}”`) });
+  });
+}
+
+export function SettingsPage() {
+  const version = useOp("app.status", {}).data?.version;
+  return (
+    <Page title="Settings" subtitle={version && `Switchboard ${version}`}>
+      <Loaded query={useOp("settings.get", {})}>
+        {(settings) => (
+          <>
+            <General settings={settings} />
+            {numberSections.map(({ title, hint, fields }) => (
+              <Section key={title} title={title} hint={hint}>
+                <div className="card divide-y">
+                  {fields.map(({ key, ...field }) => (
+                    <SavedField
+                      key={key}
+                      {...field}
+                      value={String(settings[key])}
+                      save={(text) => saveNumber(key, field.label, text)}
+                    />
+                  ))}
+                </div>
+              </Section>
+            ))}
+            <Profiles />
+            <Doctor />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function General({ settings }: { settings: Settings }) {
+  const pick = (change: Partial<Settings>) => save(change).catch(toast.fault);
+  return (
+    <Section title="General">
+      <div className="card divide-y">
+        <Row label="Theme">
+          <Segmented label="Theme" value={settings.theme} options={themes} onChange={(theme) => pick({ theme })} />
+        </Row>
+        {!isMac && (
+          <Row label="Closing the window" hint="Triggers check only while Switchboard runs.">
+            <Segmented
+              label="Closing the window"
+              value={settings.onClose}
+              options={closings}
+              onChange={(onClose) => pick({ onClose })}
+            />
+          </Row>
+        )}
+        <SavedField
+          label="Editor"
+          hint="The program for Open in editor."
+          placeholder="One that is installed"
+          value={settings.editor}
+          save={(editor) => save({ editor })}
+        />
+        <SavedField
+          label="Terminal"
+          hint="The program for Open in terminal."
+          placeholder="One that is installed"
+          value={settings.terminal}
+          save={(terminal) => save({ terminal })}
+        />
+      </div>
+    </Section>
+  );
+}
+
+function Doctor() {
+  const doctor = useOp("app.doctor", {});
+  return (
+    <Section title="Set-up" hint="What Switchboard needs on this computer.">
+      <Loaded query={doctor}>
+        {({ findings }) => (
+          <>
+            <Findings findings={findings} />
+            <Button className="mt-2.5" busy={doctor.isFetching} onClick={() => doctor.refetch()}>
+              Check again
+            </Button>
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

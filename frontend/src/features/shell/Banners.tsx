@@ -1,0 +1,63 @@
+import { CirclePause, Unplug } from "lucide-react";
+import { useAction, useConnection, useOp } from "@/api";
+import { Button } from "@/ui/Button";
+import { clock } from "@/ui/format";
+import { Sentence } from "@/ui/Sentence";
+import { Notice } from "@/ui/States";
+
+const strip = "min-h-10 rounded-none border-b py-1.5 pr-4 pl-5";
+
+/** Says what keeps work from starting: a lost engine, a broken set-up, or a hold. */
+export function Banners({ withDoctor }: { withDoctor: boolean }) {
+  const connection = useConnection();
+  return (
+    <div role="status" aria-label="Notices" className="max-h-[35vh] shrink-0 overflow-y-auto">
+      {connection === "live" && withDoctor && <Broken />}
+      {connection === "live" && <Holds />}
+      {connection === "lost" && (
+        <Notice icon={Unplug} className={strip}>
+          Switchboard’s engine is not answering, so this may be out of date. Reconnecting…
+        </Notice>
+      )}
+      {connection === "refused" && (
+        <Notice tone="red" icon={Unplug} className={strip}>
+          <Sentence text="This page’s token is not valid. Open the address that `switchboard serve --listen` printed." />
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function Broken() {
+  const doctor = useOp("app.doctor", {});
+  const again = (
+    <Button size="sm" busy={doctor.isFetching} onClick={() => doctor.refetch()}>
+      Check again
+    </Button>
+  );
+  return doctor.data?.findings
+    .filter(({ level }) => level === "broken")
+    .map(({ name, message }) => (
+      <Notice key={name} tone="red" className={strip} action={again}>
+        <Sentence text={message} />
+      </Notice>
+    ));
+}
+
+function Holds() {
+  const holds = useOp("app.status", {}).data?.holds;
+  const retry = useAction("queue.retry");
+  const again = (
+    <Button size="sm" busy={retry.isPending} onClick={() => retry.mutate({})}>
+      Try again
+    </Button>
+  );
+  return holds?.map(({ kind, scope, message, until }) => (
+    <Notice key={`${kind} ${scope}`} icon={CirclePause} className={strip} action={again}>
+      <Sentence text={message} />
+      {until && (
+        <span className="text-muted"> {`${kind === "usage" ? "Resets" : "Next try"} at ${clock(until)}.`}</span>
+      )}
+    </Notice>
+  ));
+}

@@ -1,0 +1,129 @@
+import { Inbox, ListOrdered, type LucideIcon, Plus, Search, Settings, SquarePen } from "lucide-react";
+import type { KeyboardEvent, ReactNode } from "react";
+import { type SidebarProject, type Status, useConnection, useOp } from "@/api";
+import { iconButtonClass } from "@/ui/Button";
+import { cx } from "@/ui/cx";
+import { count, dollars } from "@/ui/format";
+import { Kbd } from "@/ui/Kbd";
+import { Link, type Route } from "@/ui/router";
+import { keyLabel } from "@/ui/shortcuts";
+import { ProjectGroup, rowClass } from "./ProjectGroup";
+
+interface SidebarProps {
+  projects?: SidebarProject[];
+  route: Route;
+  newSession: Route;
+  onSearch: () => void;
+  onAddProject: () => void;
+}
+
+const itemClass = cx(rowClass, "flex h-8 w-full items-center gap-2 px-2 text-left");
+
+export function Sidebar({ projects, route, newSession, onSearch, onAddProject }: SidebarProps) {
+  const status = useOp("app.status", {}).data;
+  const at = (page: Route["page"]) => (route.page === page ? "page" : undefined);
+  return (
+    <nav
+      aria-label="Sidebar"
+      onKeyDown={moveByArrow}
+      className="flex w-68 shrink-0 select-none flex-col border-r bg-sidebar"
+    >
+      <div className="px-2 pt-3 pb-1.5">
+        <Link to={newSession} aria-current={at("new")} className={itemClass}>
+          <Item icon={SquarePen} label="New session" end={<Kbd keys="mod+n" />} />
+        </Link>
+        <button type="button" data-row onClick={onSearch} className={itemClass}>
+          <Item icon={Search} label="Search" end={<Kbd keys="mod+k" />} />
+        </button>
+        <Link
+          to={{ page: "needs-you" }}
+          aria-current={at("needs-you")}
+          title={`${keyLabel("mod+j")} opens the next one`}
+          className={itemClass}
+        >
+          <Item
+            icon={Inbox}
+            label="Needs you"
+            end={
+              Boolean(status?.needsYou) && (
+                <span className="min-w-5 rounded-full bg-amber-soft px-1.5 text-center font-medium text-amber text-sm/5">
+                  {status?.needsYou}
+                </span>
+              )
+            }
+          />
+        </Link>
+        {(Boolean(status?.queued) || at("queue")) && (
+          <Link to={{ page: "queue" }} aria-current={at("queue")} className={itemClass}>
+            <Item
+              icon={ListOrdered}
+              label="Queue"
+              end={<span className="text-muted text-sm">{status?.queued || ""}</span>}
+            />
+          </Link>
+        )}
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 py-2">
+        {projects?.map((entry) => (
+          <ProjectGroup key={entry.project.id} {...entry} openId={"id" in route ? route.id : undefined} />
+        ))}
+        {Boolean(projects?.length) && (
+          <button
+            type="button"
+            data-row
+            onClick={onAddProject}
+            className={cx(itemClass, "shrink-0 text-muted hover:text-text")}
+          >
+            <Item icon={Plus} label="Add project" />
+          </button>
+        )}
+      </div>
+      <div className="flex items-center gap-2 py-3.5 pr-2.5 pl-4 text-muted text-sm">
+        <Watching status={status} />
+        <Link
+          to={{ page: "settings" }}
+          aria-label="Settings"
+          aria-current={at("settings")}
+          title={`Settings (${keyLabel("mod+,")})`}
+          className={cx(iconButtonClass, "ml-auto aria-[current]:bg-selected aria-[current]:text-text")}
+        >
+          <Settings size={14} />
+        </Link>
+      </div>
+    </nav>
+  );
+}
+
+function Item({ icon: Icon, label, end }: { icon: LucideIcon; label: string; end?: ReactNode }) {
+  return (
+    <>
+      <Icon size={14} />
+      <span className="flex-1">{label}</span> {end}
+    </>
+  );
+}
+
+function Watching({ status }: { status?: Status }) {
+  const live = useConnection() === "live";
+  if (live && !status) return null;
+  const watching = status?.repos ? `Watching ${count(status.repos, "repo")}` : "No triggers on";
+  const dot = !live ? "bg-red" : status?.holds.length ? "bg-amber" : status?.repos ? "bg-green" : "bg-line-strong";
+  return (
+    <>
+      <span className={cx("size-[7px] shrink-0 rounded-full", dot)} />
+      <span className="truncate">
+        {live && status ? `${watching} · ${dollars(status.costToday)} today` : "Not connected"}
+      </span>
+    </>
+  );
+}
+
+/** Up and Down go from row to row, past the buttons that Tab would stop at. */
+function moveByArrow(event: KeyboardEvent<HTMLElement>) {
+  const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("a, [data-row]")];
+  const from = rows.indexOf(event.target as HTMLElement);
+  if (!step || from < 0) return;
+  event.preventDefault();
+  rows[from + step]?.focus();
+}

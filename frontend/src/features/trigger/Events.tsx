@@ -1,0 +1,94 @@
+import { useState } from "react";
+import { type EventState, type Trigger, type TriggerEvent, useAction, useOp } from "@/api";
+import { Ago } from "@/ui/Ago";
+import { Button, buttonClass } from "@/ui/Button";
+import { ExternalLink } from "@/ui/ExternalLink";
+import { Pill } from "@/ui/Pill";
+import { Link } from "@/ui/router";
+import { StatePill } from "@/ui/SessionState";
+import { Loaded } from "@/ui/States";
+
+const few = 3;
+const page = 100;
+
+/** A trigger's last events, and the way to the rest. */
+export function Events({ trigger }: { trigger: Trigger }) {
+  const [limit, setLimit] = useState(few);
+  const events = useOp("events.list", { trigger: trigger.id, limit }, { keepPrevious: true });
+  const linkClass = "rounded text-muted text-sm hover:text-text";
+  return (
+    <Loaded query={events}>
+      {({ items, more }) => (
+        <>
+          <ul aria-label="Events">
+            {items.map((event) => (
+              <EventRow key={event.id} event={event} />
+            ))}
+          </ul>
+          {trigger.events > few && (
+            <div className="flex gap-4 border-t py-1.5 pl-14.5">
+              <button type="button" className={linkClass} onClick={() => setLimit(more ? limit + page : few)}>
+                {!more ? "Show fewer" : limit === few ? `Show all ${trigger.events}` : "Show more"}
+              </button>
+            </div>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+const states: Record<EventState, { label: string; start?: string }> = {
+  seen: { label: "Seen", start: "Start anyway" },
+  waiting: { label: "Waiting for a slot", start: "Start now" },
+  queued: { label: "Queued", start: "Start now" },
+  started: { label: "Session deleted" },
+  skipped: { label: "Skipped", start: "Start anyway" },
+  replaced: { label: "Replaced", start: "Start anyway" },
+};
+
+function EventRow({ event }: { event: TriggerEvent }) {
+  const start = useAction("events.start");
+  const state = states[event.state];
+  const session = event.sessionState !== "queued" && event.state !== "skipped" && event.sessionState;
+  // An issue's title already has the number that its label would repeat.
+  const facts = [event.kind !== "issues" && event.label, event.reason].filter(Boolean).join(" · ");
+  return (
+    <li className="flex h-[37px] items-center gap-3 border-t pr-3.5 pl-14.5">
+      <div className="flex min-w-0 flex-1 items-baseline gap-2">
+        <ExternalLink href={event.url} className="min-w-12 truncate rounded hover:underline">
+          {event.title}
+        </ExternalLink>
+        <span className="flex min-w-8 max-w-[60%] shrink-0 gap-1 text-muted text-sm">
+          {facts && (
+            <>
+              <span className="truncate" title={facts}>
+                {facts}
+              </span>
+              ·
+            </>
+          )}
+          <Ago at={event.at} />
+        </span>
+      </div>
+      {session ? (
+        <StatePill state={session} />
+      ) : (
+        <Pill>{event.state === "waiting" && event.byHand ? "Waiting for you" : state.label}</Pill>
+      )}
+      <div className="flex w-23 shrink-0 justify-end">
+        {session ? (
+          <Link to={{ page: "session", id: event.sessionId }} className={buttonClass("ghost", "sm")}>
+            Open
+          </Link>
+        ) : (
+          state.start && (
+            <Button size="sm" busy={start.isPending} onClick={() => start.mutate({ id: event.id })}>
+              {state.start}
+            </Button>
+          )
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,67 @@
+import { acceptCompletion, closeCompletion } from "@codemirror/autocomplete";
+import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { Prec } from "@codemirror/state";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { useEffectEvent, useLayoutEffect, useRef } from "react";
+import { fieldChips } from "./fieldChips";
+
+const theme = EditorView.theme({
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { font: "inherit", lineHeight: "22px", maxHeight: "220px" },
+  ".cm-content": { padding: "9px 0 4px", minHeight: "62px", caretColor: "var(--text)" },
+  ".cm-line": { padding: "0 12px" },
+  ".cm-placeholder": { color: "var(--muted)" },
+  ".cm-tooltip.cm-tooltip-autocomplete": {
+    padding: "4px",
+    border: "1px solid var(--line)",
+    borderRadius: "10px",
+    background: "var(--raised)",
+    boxShadow: "0 8px 24px rgb(10 10 25 / 0.16)",
+    "& > ul": { font: '12px "JetBrains Mono Variable", monospace', minWidth: "160px", maxHeight: "none" },
+    "& > ul > li": { padding: "4px 8px", borderRadius: "6px" },
+    "& > ul > li[aria-selected]": { background: "var(--violet-soft)", color: "var(--violet)" },
+  },
+});
+
+const completionKeys = Prec.highest(
+  keymap.of([
+    // Otherwise the Escape that closes the list would also close the dialog.
+    { key: "Escape", run: closeCompletion, stopPropagation: true },
+    { key: "Tab", run: acceptCompletion },
+  ]),
+);
+
+interface PromptEditorProps {
+  /** The text to start with. It is read again only when `fields` changes. */
+  initial: string;
+  fields: readonly string[];
+  onChange: (prompt: string) => void;
+}
+
+export function PromptEditor({ initial, fields, onChange }: PromptEditorProps) {
+  const parent = useRef<HTMLDivElement>(null);
+  const text = useEffectEvent(() => initial);
+  const changed = useEffectEvent(onChange);
+
+  useLayoutEffect(() => {
+    const view = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: text(),
+      selection: { anchor: text().replaceAll("\r\n", "\n").length },
+      extensions: [
+        completionKeys,
+        fieldChips(fields),
+        history(),
+        keymap.of([...standardKeymap, ...historyKeymap]),
+        placeholder("What should Claude do?"),
+        theme,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "Prompt", name: "prompt", tabindex: "0" }),
+        EditorView.updateListener.of((update) => update.docChanged && changed(update.state.doc.toString())),
+      ],
+    });
+    return () => view.destroy();
+  }, [fields]);
+
+  return <div ref={parent} />;
+}

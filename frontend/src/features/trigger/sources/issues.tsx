@@ -1,0 +1,152 @@
+import { AtSign, CircleDot, Tag, User, Users } from "lucide-react";
+import { useState } from "react";
+import type { IssuesFilter } from "@/api";
+import { FieldError, Input } from "@/ui/Field";
+import { Segmented } from "@/ui/Segmented";
+import { SelectChip } from "@/ui/SelectChip";
+import { Notice } from "@/ui/States";
+import { Switch } from "@/ui/Switch";
+import type { SectionProps, Source } from "./source";
+
+const me = "me";
+const blank: IssuesFilter = { label: "switchboard", assignee: "", anyone: false };
+const who = (assignee: string) => (assignee === me ? "you" : `@${assignee.replace(/^@/, "")}`);
+
+export const issues: Source = {
+  label: "Issues for you",
+  pitch: "An issue that gets a label, or is assigned to you, starts a session.",
+  icon: CircleDot,
+  question: "Which issues?",
+  filter: { kind: "issues", issues: blank },
+  prompt: "Work on issue {{event.number}}, {{event.title}}. Write a failing test first, then fix it and run the tests.",
+  baseline: "Issues that match now are marked as seen. Only new ones start a session.",
+  name: () => "Issues for you",
+  tags: ({ issues: { label, assignee, anyone } = blank }) =>
+    [label, assignee && `assigned to ${who(assignee)}`, anyone ? "from anyone" : ""].filter(Boolean),
+  when: ({ issues: { label, assignee, anyone } = blank }) => (
+    <>
+      an issue{" "}
+      {anyone && (
+        <>
+          from <b>anyone</b>{" "}
+        </>
+      )}
+      {label && (
+        <>
+          gets the <b>{label}</b> label
+        </>
+      )}
+      {label && assignee && " and "}
+      {assignee && (
+        <>
+          is assigned to <b>{who(assignee)}</b>
+        </>
+      )}
+      {!label && !assignee && "matches"}
+    </>
+  ),
+  Section,
+};
+
+const matches = [
+  { value: "label", label: "With a label" },
+  { value: "assignee", label: "Assigned to me" },
+  { value: "both", label: "Both" },
+] as const;
+
+type Match = (typeof matches)[number]["value"];
+
+function Section({ filter: { issues = blank }, onChange, project, facts, errorAt }: SectionProps) {
+  // These cannot be read off the filter while one of its inputs is empty.
+  const [match, setMatch] = useState<Match>(!issues.assignee ? "label" : issues.label ? "both" : "assignee");
+  const [someoneElse, setSomeoneElse] = useState(![me, ""].includes(issues.assignee));
+  const [lastLabel, setLastLabel] = useState(issues.label || blank.label);
+  const set = (change: Partial<IssuesFilter>) => onChange({ kind: "issues", issues: { ...issues, ...change } });
+
+  function pickMatch(next: Match) {
+    setMatch(next);
+    setLastLabel(issues.label || lastLabel);
+    if (!issues.assignee) setSomeoneElse(false);
+    set({
+      label: next === "assignee" ? "" : issues.label || lastLabel,
+      assignee: next === "label" ? "" : issues.assignee || me,
+    });
+  }
+  function pickAssignee(picked: string) {
+    setSomeoneElse(picked !== me);
+    set({ assignee: picked === me ? me : "" });
+  }
+
+  const assignee = (
+    <div className="flex min-w-0 flex-1 items-center gap-2">
+      <SelectChip
+        label="Assignee"
+        icon={User}
+        value={someoneElse ? "other" : me}
+        options={[
+          { value: me, label: "Me" },
+          { value: "other", label: "Someone else…" },
+        ]}
+        onChange={pickAssignee}
+      />
+      {someoneElse ? (
+        <Input
+          required
+          name="filter.issues.assignee"
+          data-missing="Type a GitHub login, or pick Me."
+          aria-label="Login"
+          aria-invalid={Boolean(errorAt("filter.issues.assignee"))}
+          icon={AtSign}
+          placeholder="login"
+          className="flex-1"
+          value={issues.assignee}
+          onChange={(event) => set({ assignee: event.target.value.trim() })}
+        />
+      ) : (
+        facts && <span className="truncate text-muted text-sm">@{facts.login} signed in to gh</span>
+      )}
+    </div>
+  );
+
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        <Segmented label="Which issues" value={match} options={matches} onChange={pickMatch} />
+        {match === "assignee" ? (
+          assignee
+        ) : (
+          <Input
+            required
+            pattern=".*\S.*"
+            name="filter.issues.label"
+            data-missing="Type the label that should start a session."
+            aria-label="Label"
+            aria-invalid={Boolean(errorAt("filter.issues.label"))}
+            icon={Tag}
+            className="flex-1"
+            value={issues.label}
+            onChange={(event) => set({ label: event.target.value })}
+          />
+        )}
+      </div>
+      {match === "both" && assignee}
+      <FieldError error={errorAt("filter.issues.label") ?? errorAt("filter.issues.assignee")} />
+      <div className="flex items-center justify-between gap-4">
+        <Switch checked={!issues.anyone} onChange={(only) => set({ anyone: !only })}>
+          Only from collaborators
+        </Switch>
+        <span className={issues.anyone ? "text-amber text-sm" : "text-muted text-sm"}>
+          {issues.anyone
+            ? "A stranger’s issue can start a session on this computer."
+            : "Other people’s issues wait for Start anyway."}
+        </span>
+      </div>
+      {match === "label" && facts && facts.collaborators > 1 && (
+        <Notice icon={Users} className="text-sm">
+          {project.repo} has {facts.collaborators} collaborators. Everyone’s {issues.label} issues will start here. Pick
+          Both for only yours.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType, ReactNode } from "react";
+import type { Project, RepoFacts, SourceFilter } from "@/api";
+
+export interface SectionProps {
+  filter: SourceFilter;
+  onChange: (filter: SourceFilter) => void;
+  project: Project;
+  /** Undefined until GitHub has answered. */
+  facts?: RepoFacts;
+  /** The message of the last fault, if it is about this field. */
+  errorAt: (field: string) => string | undefined;
+}
+
+/** All that the cards and the editor know of one source. */
+export interface Source {
+  label: string;
+  /** What it does, in one sentence. */
+  pitch: string;
+  icon: LucideIcon;
+  /** The heading of its section in the editor. */
+  question: string;
+  /** What a new trigger starts with. */
+  filter: SourceFilter;
+  prompt: string;
+  /** What the first check does with what is already there. */
+  baseline: string;
+  /** The name that the engine gives a trigger which has none. */
+  name(filter: SourceFilter, defaultBranch: string): string;
+  /** The filter as pills for a card. */
+  tags(filter: SourceFilter): string[];
+  /** What follows "When" in the editor's sentence. */
+  when(filter: SourceFilter, defaultBranch: string): ReactNode;
+  /** An input's `name` is the field that faults call it by. A required one says in `data-missing` what it lacks. */
+  Section: ComponentType<SectionProps>;
+}
