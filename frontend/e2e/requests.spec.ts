@@ -178,3 +178,48 @@ test("questions and plans are answered in their cards, which outlive the engine"
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Bypass");
   await checkView(page, "session-rules");
 });
+
+test("a card shows an edit's diff and a command's folder, and asks after two interruptions", async ({
+  page,
+  stage,
+  project,
+  open,
+}) => {
+  const view = sessionPage(page);
+  await stage.commit("main", { "export/format.go": source });
+  await stage.script(
+    "Sort in UTC",
+    model.read("export/format.go"),
+    model.edit("export/format.go", "\treturn r.At\n}", "\treturn r.At.UTC()\n}"),
+    model.bash("cd export"),
+    model.bash("git tag sorted > tag.log"),
+    model.hang(),
+  );
+  const { id } = await stage.call("sessions.start", { project: project.id, prompt: "Sort in UTC" });
+  await open({ page: "session", id });
+
+  const edit = await view.card("Claude wants to edit a file");
+  await expect(edit.getByRole("group", { name: "Edit" })).toHaveText("- return r.At+ return r.At.UTC() }");
+  await checkView(page, "session-edit");
+  await edit.getByRole("button", { name: "Allow" }).click();
+  const command = await view.card("Claude wants to run a command");
+  await expect(command).toContainText(/In the folder .*export/);
+  await expect(command.getByRole("button", { name: /^Always/ })).toHaveCount(0);
+  await checkView(page, "session-folder");
+
+  const asked = async () => (await stage.modelRequests()).length;
+  let before = await asked();
+  await command.getByRole("button", { name: "Allow" }).click();
+  for (let interruptions = 0; interruptions < 2; interruptions++) {
+    await expect.poll(asked).toBeGreaterThan(before);
+    await stage.stopEngine();
+    before = await asked();
+    await stage.startEngine();
+  }
+  await page.goto("about:blank");
+  await open({ page: "session", id });
+  const carryOn = await view.card("Carry on with this session?");
+  await checkView(page, "session-continue");
+  await carryOn.getByRole("button", { name: "Leave it stopped" }).click();
+  await view.reaches("Stopped");
+});

@@ -92,6 +92,9 @@ test("a repository's settings are approved as shown, and changes of every kind a
   await expect(settings.getByRole("alert")).toBeVisible();
   await expect(settings).toContainText("echo something else");
   await settings.getByRole("button", { name: "Approve" }).click();
+  await expect(settings.getByText("Approved", { exact: true })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await view.choose("Session actions", "Repository settings and hooks…");
   await settings.getByRole("button", { name: "Revoke" }).click();
   await expect(settings).toContainText("Not approved");
   await page.keyboard.press("Escape");

@@ -1,4 +1,4 @@
-import { Archive, Code, Copy, GitBranch, ShieldCheck, SquareTerminal, Trash2 } from "lucide-react";
+import { Archive, Code, Copy, FileCog, GitBranch, ShieldCheck, SquareTerminal, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { call, type Done, type SessionDetail, useAction } from "@/api";
 import { RulesEditor } from "@/features/choices/RulesEditor";
@@ -8,11 +8,13 @@ import { Dialog } from "@/ui/Dialog";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { navigate } from "@/ui/router";
 import { toast } from "@/ui/toast";
+import { ReviewDialog } from "./Unapproved";
 
 /** The less frequent things to do with a session. */
 export function SessionMenu({ session }: { session: SessionDetail }) {
   const { id, branch, resumeCommand } = session;
-  const [editingRules, setEditingRules] = useState(false);
+  const [dialog, setDialog] = useState<"rules" | "review">();
+  const close = () => setDialog(undefined);
   const open = useAction("changes.open", { onSuccess: ({ message }) => toast.say(message) });
   const archive = useAction("sessions.archive", { onSuccess: offerUndo });
   const remove = useAction("sessions.delete", { onSuccess: offerUndo });
@@ -38,8 +40,11 @@ export function SessionMenu({ session }: { session: SessionDetail }) {
         <MenuItem icon={GitBranch} disabled={!branch} onClick={() => copy(branch)}>
           Copy branch name
         </MenuItem>
-        <MenuItem icon={ShieldCheck} onClick={() => setEditingRules(true)}>
+        <MenuItem icon={ShieldCheck} onClick={() => setDialog("rules")}>
           May run without asking…
+        </MenuItem>
+        <MenuItem icon={FileCog} disabled={noFolder} onClick={() => setDialog("review")}>
+          Repository settings and hooks…
         </MenuItem>
         <MenuSeparator />
         <MenuItem icon={Archive} disabled={Boolean(session.archivedAt)} onClick={() => archive.mutate({ id })}>
@@ -49,7 +54,8 @@ export function SessionMenu({ session }: { session: SessionDetail }) {
           Delete
         </MenuItem>
       </Menu>
-      {editingRules && <RulesDialog session={session} onClose={() => setEditingRules(false)} />}
+      {dialog === "rules" && <RulesDialog session={session} onClose={close} />}
+      {dialog === "review" && <ReviewDialog session={session} onClose={close} />}
     </>
   );
 }

@@ -23,11 +23,16 @@ export function Unapproved({ session }: { session: SessionDetail }) {
           Claude started without this repository's agent settings.
         </Notice>
       )}
-      {reviewing && (
-        <Dialog title="What this repository would run" width={720} onClose={() => setReviewing(false)}>
-          <ApprovalPanel project={session.projectId} session={session.id} />
-        </Dialog>
-      )}
+      {reviewing && <ReviewDialog session={session} onClose={() => setReviewing(false)} />}
     </>
+  );
+}
+
+/** The agent settings and git hooks of a session's workspace, to approve or revoke. */
+export function ReviewDialog({ session, onClose }: { session: SessionDetail; onClose: () => void }) {
+  return (
+    <Dialog title="What this repository would run" width={720} onClose={onClose}>
+      <ApprovalPanel project={session.projectId} session={session.id} />
+    </Dialog>
   );
 }

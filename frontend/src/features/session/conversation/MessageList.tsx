@@ -152,7 +152,7 @@ export function MessageList({ ref, session, reader, run, hit, children }: Messag
             )}
           </Virtualizer>
         </SharedContext>
-        <div ref={tail} className={cx(column, "flex flex-col gap-2 pt-1 pb-4")}>
+        <div ref={tail} className={cx(column, "flex flex-col gap-2 pt-1.5 pb-4")}>
           {!run.newer && children}
         </div>
       </section>
