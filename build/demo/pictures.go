@@ -84,13 +84,12 @@ type element [2]string
 
 // views lists each picture: what to click to get there, and what shows that it has loaded.
 var views = []struct {
-	name   string
-	clicks []element
-	shows  element
+	name          string
+	clicks, shows []element
 }{
-	{"session", []element{{"link", "Needs you ·"}}, element{"", "r.At.UTC().Format(layout)"}},
-	{"triggers", []element{{"link", "api"}, {"", "Triggers"}}, element{"button", "Start anyway"}},
-	{"editor", []element{{"button", "New trigger"}}, element{"entry", "Prompt"}},
+	{"session", []element{{"link", "Needs you ·"}}, []element{{"", "func sortKey"}, {"button", "Allow"}}},
+	{"triggers", []element{{"link", "api"}, {"", "Triggers"}}, []element{{"button", "Start anyway"}}},
+	{"editor", []element{{"button", "New trigger"}}, []element{{"entry", "Prompt"}}},
 }
 
 func photograph(ctx context.Context, desk *desktop.Desktop, path func(view string) string) error {
@@ -100,8 +99,10 @@ func photograph(ctx context.Context, desk *desktop.Desktop, path func(view strin
 				return err
 			}
 		}
-		if _, err := desk.Find(ctx, view.shows[0], view.shows[1]); err != nil {
-			return err
+		for _, e := range view.shows {
+			if _, err := desk.Find(ctx, e[0], e[1]); err != nil {
+				return err
+			}
 		}
 		if err := desk.Screenshot(ctx, "Switchboard", path(view.name)); err != nil {
 			return err
