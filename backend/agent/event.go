@@ -51,7 +51,7 @@ type ModeChanged struct{ Mode Mode }
 
 // Usage reports what is known so far. A zero field is unknown.
 type Usage struct {
-	// CostUSD is the program's running total. It may include earlier processes of this conversation.
+	// CostUSD is what this process has spent so far, by the program's own estimate.
 	CostUSD       float64
 	ContextTokens int
 	ContextWindow int

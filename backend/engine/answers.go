@@ -58,6 +58,8 @@ func waitingRequest(q store.Queries, s session.Session, ref string) (session.Req
 func checkDecision(ask agent.Ask, d agent.Decision) (agent.Decision, error) {
 	clean := agent.Decision{Allow: d.Allow}
 	switch {
+	case len(d.Answers) > 0 && ask.Kind != agent.AskQuestion:
+		return clean, fault.Field("answers", "Claude asks for permission, not for an answer. Allow it or deny it.")
 	case !d.Allow:
 		if clean.Message = strings.TrimSpace(d.Message); clean.Message != "" {
 			return clean, prompt.Check("reason", clean.Message)

@@ -74,6 +74,12 @@ func (c *Cmd) Start() error {
 		_ = c.Cmd.Wait()
 		close(c.waited)
 	}
+	if err != nil {
+		// The caller may read its buffers at once, so nothing may still be copying into them.
+		for _, r := range c.relays {
+			_ = r.wait()
+		}
+	}
 	return err
 }
 

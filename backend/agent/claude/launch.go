@@ -55,6 +55,9 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 		"hooks": object{"PreToolUse": []object{{"hookCallbackIds": []string{"folder"}}}},
 	})
 	p.prepare(rules)
+	if launch.Resume {
+		p.noteCarriedCost()
+	}
 	err = p.conn.start(p.receive, func(err error) {
 		_ = os.RemoveAll(private)
 		p.exited(err)

@@ -16,6 +16,8 @@ type transcript struct {
 	todos   map[string][]agent.Todo
 	model   string
 	context int
+	// carried is the part of claude's running total that earlier processes spent.
+	carried float64
 }
 
 // openBlock is text that is being streamed. The assistant message that completes it does not say which
@@ -113,8 +115,25 @@ func (p *process) returned(m message) {
 	}
 }
 
+// noteCarriedCost asks for the total before any work. It goes on from the last process's after a clean exit,
+// and from nothing after a crash.
+func (p *process) noteCarriedCost() {
+	_ = p.conn.send(object{"subtype": "get_usage"}, func(response json.RawMessage, _ error) {
+		var usage struct {
+			Session struct {
+				CostUSD float64 `json:"total_cost_usd"`
+			} `json:"session"`
+		}
+		if json.Unmarshal(response, &usage) == nil {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.transcript.carried = usage.Session.CostUSD
+		}
+	})
+}
+
 func (p *process) reportCost(result message) {
-	usage := agent.Usage{CostUSD: result.CostUSD, ContextTokens: p.transcript.context}
+	usage := agent.Usage{CostUSD: max(0, result.CostUSD-p.transcript.carried), ContextTokens: p.transcript.context}
 	for model, used := range result.ModelUsage {
 		// A key may have a suffix that the model's own name lacks, as in [1m].
 		if strings.HasPrefix(model, p.transcript.model) {

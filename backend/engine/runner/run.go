@@ -117,7 +117,8 @@ func (r *run) converse(ctx context.Context, err error) {
 			flush, err = nil, r.Store.Jot(r.flush)
 		case <-r.pokes:
 			err = r.sync(ctx)
-		case now := <-seconds.Chan():
+		case <-seconds.Chan():
+			now := r.Clock.Now()
 			// Deadlines count ticks, of which none come in sleep. The wall clock goes on, and shows the gap.
 			r.slept = r.slept || now.Round(0).Sub(lastTick.Round(0)) > 30*time.Second
 			lastTick, err = now, r.tick()

@@ -31,6 +31,7 @@ func keyOf(p project.Project, t trigger.Trigger) store.PollKey {
 func (w *Watcher) Check(ctx context.Context, p project.Project, t trigger.Trigger) (int, error) {
 	w.mu.Lock()
 	list := w.poll(keyOf(p, t))
+	list.lookedAt = w.now() // so that no scheduled look follows on this one's heels
 	w.mu.Unlock()
 	fresh, err := w.look(github.Urgent(ctx), list, t.ID)
 	return fresh[t.ID], err

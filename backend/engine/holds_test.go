@@ -1,0 +1,120 @@
+package engine_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"switchboard/backend/api"
+	"switchboard/backend/config"
+	"switchboard/backend/engine"
+	"switchboard/backend/fault"
+	"switchboard/backend/session"
+	"switchboard/backend/testkit/fakemodel"
+)
+
+func TestTheFocusLimitAsksAndTheQueueKeepsItsOrder(t *testing.T) {
+	w := newWorld(t)
+	seat := w.crowd()
+	in := engine.StartSession{Project: "api", Prompt: "Take a seat"}
+	require.Equal(t, fault.Confirm, refused(w, api.StartSession, in).Kind)
+	in.Queue = true
+	a, b, c := do(w, api.StartSession, in).ID, do(w, api.StartSession, in).ID, do(w, api.StartSession, in).ID
+	order := do(w, api.MoveInQueue, engine.MoveInQueue{ID: c, Before: a})
+	require.Equal(t, []string{c, a, b}, []string{order[0].ID, order[1].ID, order[2].ID})
+
+	do(w, api.StopSession, engine.Ref{ID: a})
+	do(w, api.StopSession, engine.Ref{ID: seat})
+	w.reaches(c, session.NeedsYou)
+	w.held(b, "focus limit")
+	require.Equal(t, session.Starting, do(w, api.StartQueued, engine.Ref{ID: b}).State)
+}
+
+func TestTheDaysCapQueuesAndTellsOnce(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Work on")
+	w.set(func(s *config.Settings) { s.AutoPerDay = 1 })
+	tr := w.onIssues()
+	w.label("One")
+	w.label("Two")
+	w.check(tr)
+	events := w.events(tr, started, queued)
+	w.reaches(events[0].SessionID, session.Finished)
+	w.notified("on hold")
+	w.quit()
+	w.open()
+	w.held(events[1].SessionID, "a day is the limit")
+
+	w.clock.sleep(25 * time.Hour)
+	w.reaches(events[1].SessionID, session.Finished)
+	require.Len(t, w.notified("on hold"), 1)
+}
+
+func TestAUsageLimitHoldsItsProfileUntilTheResetAndThenResumes(t *testing.T) {
+	w := emptyWorld(t, "ANTHROPIC_API_KEY=")
+	w.Setenv(w.Model.SubscriptionEnv()...)
+	w.open()
+	w.addProject()
+	reset := time.Now().Add(time.Hour).Truncate(time.Second)
+	w.Model.On("Begin", fakemodel.UsageLimit(reset).Times(1), fakemodel.Say("Resumed."))
+	w.Model.On("Other")
+	id := w.start("Begin")
+	noProcess(t, w.held(id, "usage limit until"))
+	require.True(t, reset.Equal(do(w, api.Status, engine.None{}).Holds[0].Until.Time()))
+	next := w.start("Other")
+	w.held(next, "usage limit")
+
+	do(w, api.AddProfile, session.Profile{Name: "Work", Dir: t.TempDir()})
+	other := do(w, api.StartSession, engine.StartSession{Project: "api", Prompt: "Other", Choices: session.Choices{Profile: "work"}})
+	w.reaches(other.ID, session.Finished)
+
+	w.clock.sleep(time.Hour)
+	w.reaches(id, session.Finished)
+	w.reaches(next, session.Finished)
+	require.Contains(t, w.said(id), "Resumed.")
+}
+
+func TestAnExpiredLoginHoldsTheProfileAndAsksOnce(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Begin", fakemodel.Fail(http.StatusUnauthorized, "expired").Times(1))
+	a, b := w.start("Begin"), w.start("Begin")
+	w.held(a, "signed out")
+	w.held(b, "signed out")
+	w.notified("signed out")
+	do(w, api.RetryHolds, engine.None{})
+	w.reaches(a, session.Finished)
+	w.reaches(b, session.Finished)
+	require.Len(t, w.notified("signed out"), 1)
+}
+
+func TestLowDiskAndBeingOfflineHoldAndFailNothing(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Begin")
+	w.set(func(s *config.Settings) { s.MinFreeMB = 100_000_000 })
+	id := w.start("Begin")
+	w.held(id, "disk")
+	w.GitHub.SetOffline(true)
+	w.set(func(s *config.Settings) { s.MinFreeMB = 1 })
+	w.held(id, "offline")
+	w.GitHub.SetOffline(false)
+	w.clock.sleep(time.Minute)
+	w.reaches(id, session.Finished)
+	require.Empty(t, do(w, api.Status, engine.None{}).Holds)
+}
+
+func TestASessionThatSleepCutOffResumes(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Begin", fakemodel.Hang().Times(1), fakemodel.Say("Awake."))
+	id := w.start("Begin")
+	_, err := w.Model.WaitFor(t.Context(), "Begin")
+	require.NoError(t, err)
+	w.clock.sleep(8 * time.Hour)
+	w.set(func(s *config.Settings) { s.SilenceSeconds = 2 })
+	w.held(id, "offline")
+	w.set(func(s *config.Settings) { *s = config.Defaults() })
+	w.clock.sleep(time.Minute)
+	w.reaches(id, session.Finished)
+	require.Contains(t, w.said(id), "Awake.")
+}
