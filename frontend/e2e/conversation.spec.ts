@@ -91,6 +91,14 @@ test("a session started by hand streams, takes follow-ups and keeps its draft", 
 
   await view.choose(/^Mode:/, /^Plan/);
   await expect(page.getByRole("button", { name: "Mode: Plan" })).toBeVisible();
+  await test.step("a picture is pasted also when the event leaves it out, as WebKitGTK's does", async () => {
+    await view.composer.evaluate(async (field, data) => {
+      const picture = new Blob([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], { type: "image/png" });
+      await navigator.clipboard.write([new ClipboardItem({ "image/png": picture })]);
+      field.dispatchEvent(new ClipboardEvent("paste", { clipboardData: new DataTransfer(), bubbles: true }));
+    }, pixel);
+    await page.getByRole("button", { name: "Remove image 1" }).click();
+  });
   await view.composer.fill("Not sent yet");
   await page.reload();
   await expect(view.composer).toHaveValue("Not sent yet");

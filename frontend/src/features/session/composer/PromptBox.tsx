@@ -1,11 +1,18 @@
 import { ImagePlus, X } from "lucide-react";
-import { type KeyboardEventHandler, type ReactNode, type RefObject, useEffect, useRef } from "react";
+import {
+  type ClipboardEvent,
+  type KeyboardEventHandler,
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useRef,
+} from "react";
 import { IconButton } from "@/ui/Button";
 import { cx } from "@/ui/cx";
 import { toast } from "@/ui/toast";
 import { Thumbnail } from "../Thumbnail";
 import type { Draft } from "./draft";
-import { imageTypes, readImage } from "./images";
+import { clipboardImages, imageTypes, readImage } from "./images";
 
 interface PromptBoxProps {
   field: RefObject<HTMLTextAreaElement | null>;
@@ -26,13 +33,22 @@ export function PromptBox({ field, label, draft, onChange, onKeyDown, tall, chip
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [field]);
 
-  function attach(files: FileList | null): boolean {
+  function attach(files: ArrayLike<File> | null): boolean {
     if (!files?.length) return false;
     Promise.all(Array.from(files, readImage)).then(
       (added) => onChange({ images: [...draft.images, ...added] }),
       toast.fault,
     );
     return true;
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { types, files } = event.clipboardData;
+    // A copy from a spreadsheet or a document holds a picture of its text as well.
+    if (types.includes("text/rtf")) return;
+    if (attach(files)) event.preventDefault();
+    // WebKitGTK leaves pictures out of the event.
+    else if (!types.includes("text/plain")) clipboardImages().then(attach, toast.fault);
   }
 
   const text = "wrap-anywhere whitespace-pre-wrap px-3 pt-2.5 pb-1";
@@ -64,11 +80,7 @@ export function PromptBox({ field, label, draft, onChange, onKeyDown, tall, chip
           value={draft.text}
           onChange={(event) => onChange({ text: event.target.value })}
           onKeyDown={onKeyDown}
-          onPaste={(event) => {
-            // A copy from a spreadsheet or a document holds a picture of its text as well.
-            if (!event.clipboardData.types.includes("text/rtf") && attach(event.clipboardData.files))
-              event.preventDefault();
-          }}
+          onPaste={onPaste}
           onDrop={(event) => attach(event.dataTransfer.files)}
           className={cx(text, "absolute inset-0 size-full resize-none outline-none")}
         />

@@ -17,3 +17,10 @@ export async function readImage(file: File): Promise<AgentImage> {
   });
   return { mediaType: file.type, data: address.slice(address.indexOf(",") + 1) };
 }
+
+/** The pictures on the clipboard. It needs no permission only while a paste is being handled. */
+export async function clipboardImages(): Promise<File[]> {
+  const items = (await navigator.clipboard.read()).filter(({ types }) => types.includes("image/png"));
+  const blobs = await Promise.all(items.map((item) => item.getType("image/png")));
+  return blobs.map((blob) => new File([blob], "The pasted image", { type: "image/png" }));
+}
