@@ -8,7 +8,8 @@ interface SegmentedProps<T extends string> {
 }
 
 /** Lies over its label, so that a click lands on the input itself. */
-export const coveringInputClass = "absolute inset-0 size-full appearance-none rounded-[inherit]";
+export const coveringInputClass =
+  "absolute -inset-px size-[calc(100%+2px)] appearance-none rounded-[inherit] outline-violet/35 outline-offset-0 focus-visible:border focus-visible:border-violet";
 
 /** A few choices side by side, of which one is on. */
 export function Segmented<T extends string>({ label, value, options, onChange }: SegmentedProps<T>) {

@@ -10,6 +10,8 @@ const root = createRoot(document.body.appendChild(document.createElement("div"))
 flushSync(() =>
   root.render(
     <Toaster
+      expand
+      gap={8}
       position="bottom-right"
       icons={{ error: <CircleAlert size={16} className="text-red" /> }}
       toastOptions={{

@@ -20,7 +20,7 @@ export function pressed(event: Press, keys: string): boolean {
 
 const names: Record<string, string> = isMac
   ? { mod: "⌘", shift: "⇧", alt: "⌥", enter: "↩", escape: "Esc" }
-  : { mod: "Ctrl", shift: "Shift", alt: "Alt", enter: "Enter", escape: "Esc" };
+  : { mod: "Ctrl", shift: "Shift", alt: "Alt", enter: "↩", escape: "Esc" };
 
 /** Spells keys the way this platform does: "⌘K" or "Ctrl+K". */
 export function keyLabel(keys: string): string {

@@ -4,6 +4,7 @@ import { ApprovalPanel } from "@/features/approval/ApprovalPanel";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { Button } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
+import { FieldError } from "@/ui/Field";
 import { Row, Section } from "@/ui/Page";
 import { navigate } from "@/ui/router";
 import { SavedField } from "@/ui/SavedField";
@@ -76,6 +77,7 @@ export function SettingsTab({ project }: { project: Project }) {
 function Remove({ project }: { project: Project }) {
   const [asking, setAsking] = useState(false);
   const remove = useAction("projects.remove", {
+    quiet: true,
     async onSuccess() {
       // Home picks a project from the sidebar's list, so that must have lost this one first.
       await queryClient.refetchQueries({ queryKey: ["app.sidebar"] });
@@ -85,7 +87,13 @@ function Remove({ project }: { project: Project }) {
   return (
     <div className="card max-w-3xl">
       <Row label="Remove this project" hint="Its folder and its branches stay on this computer.">
-        <Button variant="danger" onClick={() => setAsking(true)}>
+        <Button
+          variant="danger"
+          onClick={() => {
+            remove.reset();
+            setAsking(true);
+          }}
+        >
           Remove…
         </Button>
       </Row>
@@ -98,7 +106,10 @@ function Remove({ project }: { project: Project }) {
         onConfirm={() => remove.mutate({ id: project.id })}
         onClose={() => setAsking(false)}
       >
-        Switchboard forgets its triggers and its sessions, and you cannot undo that. Its folder and its branches stay.
+        <p className="not-last:mb-2">
+          Switchboard forgets its triggers and its sessions, and you cannot undo that. Its folder and its branches stay.
+        </p>
+        <FieldError error={remove.error?.message} />
       </Confirm>
     </div>
   );

@@ -1,5 +1,5 @@
 import { Inbox } from "lucide-react";
-import { type Session, type SidebarProject, useOp } from "@/api";
+import { type AskKind, type Session, type SidebarProject, useOp } from "@/api";
 import { SessionItem } from "@/features/project/SessionItem";
 import { Button } from "@/ui/Button";
 import { count } from "@/ui/format";
@@ -41,6 +41,13 @@ export function NeedsYouPage({ projects }: { projects: SidebarProject[] }) {
   );
 }
 
+const askNames: Record<AskKind, string> = {
+  permission: "Permission",
+  question: "Question",
+  plan: "Plan",
+  continue: "Interrupted",
+};
+
 function Waiting({ session, project }: { session: Session; project: string }) {
   const ask = useOp("sessions.get", { id: session.id }).data?.requests[0]?.ask;
   const below =
@@ -53,9 +60,7 @@ function Waiting({ session, project }: { session: Session; project: string }) {
     );
   return (
     <SessionItem session={session} facts={[project, session.triggerName]} below={below}>
-      <Pill tone="amber" className="first-letter:uppercase">
-        {session.detail || "Needs you"}
-      </Pill>
+      {ask && <Pill tone="amber">{askNames[ask.kind]}</Pill>}
     </SessionItem>
   );
 }

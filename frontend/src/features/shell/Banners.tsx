@@ -52,8 +52,10 @@ function Holds() {
       Try again
     </Button>
   );
-  return holds?.map(({ kind, scope, message, until }) => (
+  return holds?.map(({ kind, scope, summary, message, until }) => (
     <Notice key={`${kind} ${scope}`} icon={CirclePause} className={strip} action={again}>
+      {/* The other messages name their own cause. */}
+      {kind === "cap" && <span className="inline-block first-letter:uppercase">{summary}.&nbsp;</span>}
       <Sentence text={message} />
       {until && (
         <span className="text-muted"> {`${kind === "usage" ? "Resets" : "Next try"} at ${clock(until)}.`}</span>

@@ -1,6 +1,6 @@
 import { Pause, Pencil, Play, RefreshCw, Trash2 } from "lucide-react";
 import { call, type Project, type Trigger, useAction } from "@/api";
-import { describeChoices } from "@/features/choices/labels";
+import { describeChoices, resolve } from "@/features/choices/labels";
 import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
 import { cx } from "@/ui/cx";
@@ -28,6 +28,7 @@ export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
     onSuccess: () => toast.undo(`Deleted ${name}.`, () => call("triggers.restore", { id })),
   });
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
+  const slots = resolve(trigger.choices, project.defaults).workspace === "folder" ? 1 : trigger.atOnce;
   const tags = new Set(source.tags(filter));
 
   return (
@@ -67,7 +68,7 @@ export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
           {trigger.waiting > 0 && <Pill tone="amber">{trigger.waiting} waiting</Pill>}
           {trigger.busy > 0 && (
             <Pill tone="blue">
-              {trigger.busy} of {trigger.atOnce} busy
+              {trigger.busy} {trigger.busy <= slots && `of ${slots} `}busy
             </Pill>
           )}
         </div>

@@ -5,6 +5,7 @@ import { cx } from "@/ui/cx";
 interface StepProps {
   number: number;
   title: string;
+  hint?: string;
   /** Makes the step fold, and stands for its content while it is folded. */
   summary?: string;
   /** Unfolds it, and leaves it to the user from then on. */
@@ -13,7 +14,7 @@ interface StepProps {
 }
 
 /** A numbered section of the editor. */
-export function Step({ number, title, summary, unfold, children }: StepProps) {
+export function Step({ number, title, hint, summary, unfold, children }: StepProps) {
   const [open, setOpen] = useState(!summary || unfold);
   const [asked, setAsked] = useState(unfold);
   if (asked !== unfold) {
@@ -47,7 +48,9 @@ export function Step({ number, title, summary, unfold, children }: StepProps) {
           </button>
         </h3>
       ) : (
-        <h3 className={rowClass}>{heading}</h3>
+        <h3 className={rowClass}>
+          {heading} <span className="ml-auto font-normal text-muted text-sm">{hint}</span>
+        </h3>
       )}
       {open && <div className="-mt-0.75 flex flex-col gap-2.5 pr-6 pb-3.5 pl-13">{children}</div>}
     </section>

@@ -139,7 +139,7 @@ export function TriggerEditor({ project, from, onClose }: TriggerEditorProps) {
               </Notice>
             )}
           </Step>
-          <Step number={3} title="What does it start?">
+          <Step number={3} title="What does it start?" hint="Type {{ for a field">
             <div
               className={cx(
                 "rounded-lg border has-[.cm-focused]:ring-focus",
@@ -147,13 +147,12 @@ export function TriggerEditor({ project, from, onClose }: TriggerEditorProps) {
               )}
             >
               <PromptEditor initial={draft.prompt} fields={eventFields[kind]} onChange={(prompt) => set({ prompt })} />
-              <div className="flex items-end justify-between gap-3 px-3 pt-1 pb-2.5">
+              <div className="px-3 pt-1 pb-2.5">
                 <ChoiceChips
                   value={draft.choices}
                   defaults={project.defaults}
                   onChange={(choices) => set({ choices })}
                 />
-                <span className="shrink-0 text-muted text-sm/6">{"Type {{ for a field"}</span>
               </div>
             </div>
             <FieldError error={errorAt("prompt")} />
