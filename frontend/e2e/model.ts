@@ -15,7 +15,6 @@ export const model = {
   read: (path: string) => step("read", { path }),
   write: (path: string, text: string) => step("write", { path, text }),
   edit: (path: string, old: string, text: string) => step("edit", { path, old, text }),
-  tool: (name: string, input: object) => step("tool", { text: name, input }),
   question: (text: string, ...options: string[]) => step("question", { text, options }),
   questions: (...questions: Question[]) => step("questions", { questions }),
   plan: (markdown: string) => step("plan", { text: markdown }),
@@ -24,7 +23,6 @@ export const model = {
   /** Waits until `stage.release(name)`. */
   gate: (name: string) => step("gate", { text: name }),
   hang: () => step("hang"),
-  endTurn: () => step("endTurn"),
   /** An API error that claude does not retry: always, or for a session's first `times` requests. */
   fail: (status: number, text: string, times = 0) => step("fail", { status, text, times }),
 };

@@ -36,6 +36,8 @@ test("a first run says what is wrong, and adds projects", async ({ page, stage, 
   await page.getByRole("button", { name: "Fold api" }).click();
   await page.reload();
   await expect(page.getByRole("button", { name: "Unfold api" })).toBeVisible();
+  await page.getByRole("link", { name: "Needs you" }).press("Enter");
+  await expect(page.getByText("Nothing needs you")).toBeVisible();
   await open({ page: "project", id: "gone", tab: "triggers" });
   await expect(page.getByText("This is no longer here")).toBeVisible();
 });
@@ -103,6 +105,9 @@ test("settings are saved as they change, and a lost engine is said", async ({ pa
   await expect(notices).toContainText("Reconnecting…");
   await stage.startEngine();
   await expect(notices).not.toContainText("Reconnecting…");
+  await page.goto(`${new URL(stage.url).origin}/#token=mistyped`);
+  await expect(notices).toContainText("token is not valid");
+  await checkView(page, "refused");
   await page.goto(stage.url);
   await expect(page.getByText("No triggers on")).toBeVisible();
 });

@@ -79,8 +79,6 @@ export async function startStage() {
     /** Commits files on GitHub, not in the checkout. */
     commit: (branch: string, files: Record<string, string>) => scene<string>("commit", { name: branch, files }),
     pulls: async () => (await scene<Pull[] | null>("pulls")) ?? [],
-    /** Makes another repository, such as acme/website, and returns the path of a clone. */
-    addRepo: (name: string) => scene<string>("addRepo", { name }),
     /** Without access, GitHub answers 404 for acme/api. */
     setAccess: (on: boolean) => scene("access", { on }),
     uninstall: (name: "claude") => scene("uninstall", { name }),

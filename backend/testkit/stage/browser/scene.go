@@ -45,10 +45,6 @@ func (s scene) do(c command) (any, error) {
 		return s.Repo.Commit(c.Name, c.Files), nil
 	case "pulls":
 		return s.Repo.Pulls(), nil
-	case "addRepo":
-		checkout := filepath.Join(s.Sandbox.Dir, filepath.Base(c.Name))
-		s.GitHub.AddRepo(c.Name).Clone(checkout)
-		return checkout, nil
 	case "access":
 		if c.On {
 			s.Repo.RestoreAccess()

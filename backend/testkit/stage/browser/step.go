@@ -21,7 +21,6 @@ type step struct {
 	Options   []string
 	Questions []agent.Question
 	Todos     []agent.Todo
-	Input     fakemodel.Input
 	Steps     []step
 }
 
@@ -52,8 +51,6 @@ func (s scene) step(d step) (fakemodel.Step, error) {
 		return fakemodel.Write(d.Path, d.Text), nil
 	case "edit":
 		return fakemodel.Edit(d.Path, d.Old, d.Text), nil
-	case "tool":
-		return fakemodel.Tool(d.Text, d.Input), nil
 	case "question":
 		return fakemodel.Question(d.Text, d.Options...), nil
 	case "questions":
@@ -69,8 +66,6 @@ func (s scene) step(d step) (fakemodel.Step, error) {
 		return s.gate(d.Text).Step(), nil
 	case "hang":
 		return fakemodel.Hang(), nil
-	case "endTurn":
-		return fakemodel.EndTurn(), nil
 	case "fail":
 		return fakemodel.Fail(d.Status, d.Text, "x-should-retry", "false").Times(d.Times), nil
 	}
