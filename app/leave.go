@@ -66,14 +66,15 @@ func (a *app) closeWindow(own op.Caller) {
 		choice = settings.OnClose
 	}
 	if choice == config.CloseAsks {
-		switch a.ask("Keep watching?", yes, "Keep watching with the window closed?\n\n"+
-			"Yes: triggers and sessions carry on. Start Switchboard again to bring the window back.\n"+
-			"No: closing the window quits Switchboard.\n\n"+
+		// GTK always starts on No, so the question is put such that Enter keeps the triggers going.
+		switch a.ask("Keep watching or quit?", "Should closing the window quit Switchboard?\n\n"+
+			"No: it keeps watching, and sessions carry on. Start it again to bring the window back.\n"+
+			"Yes: it quits, and triggers start nothing until you open it again.\n\n"+
 			"You can change this in Settings.") {
 		case yes:
-			choice = config.CloseWatches
-		case no:
 			choice = config.CloseQuits
+		case no:
+			choice = config.CloseWatches
 		default:
 			return
 		}
@@ -100,7 +101,7 @@ func remember(ctx context.Context, own op.Caller, choice config.OnClose) error {
 
 func (a *app) confirmQuit(own op.Caller) {
 	status, err := look(a.life, own, api.Status)
-	if err == nil && status.Working > 0 && a.ask("Quit Switchboard?", no, quitQuestion(status.Working)) != yes {
+	if err == nil && status.Working > 0 && a.ask("Quit Switchboard?", quitQuestion(status.Working)) != yes {
 		return
 	}
 	// Ending the agents takes a moment.
@@ -125,10 +126,10 @@ func look[Out any](ctx context.Context, caller op.Caller, query op.Op[engine.Non
 const yes, no = "Yes", "No"
 
 // ask returns yes, no, or anything else if the question was dismissed.
-func (a *app) ask(heading, preferred, question string) string {
+func (a *app) ask(heading, question string) string {
 	return a.dialog(shell.MessageDialogOptions{
 		Type: shell.QuestionDialog, Title: heading, Message: question,
-		Buttons: []string{yes, no}, DefaultButton: preferred,
+		Buttons: []string{yes, no}, DefaultButton: no,
 	})
 }
 

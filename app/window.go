@@ -64,7 +64,9 @@ func openable(address string) (string, error) {
 // Ready notes that the sidebar has painted.
 func (w *Window) Ready() {
 	restoreSignals()
-	w.ready.Do(func() { w.app.log.Info("the window is ready", "pid", os.Getpid(), "ms", time.Since(launched).Milliseconds()) })
+	w.ready.Do(func() {
+		w.app.log.Info("the window is ready", "pid", os.Getpid(), "ms", time.Since(launched).Milliseconds())
+	})
 }
 
 // followTheme reports the page's theme, which only the page knows when it is the system's.

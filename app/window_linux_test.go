@@ -102,7 +102,8 @@ func TestWindowTurnsALabelledIssueIntoAChangeOnItsOwnBranch(t *testing.T) {
 
 	t.Log("Close the window and keep watching.")
 	u.press("alt+F4")
-	u.answer("Keep watching?", "Yes")
+	u.facing("Keep watching or quit?")
+	u.press("Return")
 	u.must(u.desk.Gone(ctx, title))
 	require.Equal(t, config.CloseWatches, stage.Do(t, u.Stage, api.GetSettings, engine.None{}).OnClose)
 	u.Model.On("Take your time", fakemodel.Hang())
@@ -147,14 +148,21 @@ func TestWindowAttachesToServeAndTakesOverWhenItGoes(t *testing.T) {
 	u.see("", "Added through serve")
 	require.FileExists(t, filepath.Join(string(u.Home), "window.dark"), "the next launch starts dark")
 
+	// The test gets the lock first, so that the window is without an engine for long enough to be seen saying so.
+	u.must(app.Signal(syscall.SIGSTOP))
 	u.must(u.Kill())
+	lock, err := u.Home.Lock()
+	u.must(err)
+	u.must(app.Signal(syscall.SIGCONT))
+	u.see("", "engine is not answering")
+	u.must(lock.Close())
 	u.awaitStatus(func(s engine.Status) bool { return s.PID == app.Pid })
 	stage.Do(t, u.Stage, api.UpdateProject, engine.UpdateProject{ID: project.ID, Name: new("Renamed through the window")})
 	u.see("", "Renamed through the window")
 
 	t.Log("SIGTERM quits even while a question is up.")
 	u.press("alt+F4")
-	u.facing("Keep watching?")
+	u.facing("Keep watching or quit?")
 	u.must(app.Signal(syscall.SIGTERM))
 	u.must(app.Wait(ctx))
 }
@@ -170,4 +178,16 @@ func TestWindowSaysWhyItCannotStart(t *testing.T) {
 	require.ErrorContains(t, app.Wait(t.Context()), "exit status 1")
 
 	require.ErrorContains(t, u.launch("DISPLAY=").Wait(t.Context()), "There is no display")
+}
+
+func TestWindowQuitsOnCloseIfThatIsTheAnswer(t *testing.T) {
+	u := sitDown(t)
+	app := u.open()
+	u.press("alt+F4")
+	u.answer("Keep watching or quit?", "Yes")
+	u.must(app.Wait(t.Context()))
+
+	app = u.open()
+	u.press("alt+F4")
+	u.must(app.Wait(t.Context()))
 }
