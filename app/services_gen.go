@@ -25,6 +25,16 @@ func (s *AppService) Status(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("app.status", in)
 }
 
+// Upcoming lists what is queued, what is scheduled for the next 7 days, and every trigger.
+func (s *AppService) Upcoming(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("app.upcoming", in)
+}
+
+// Viewing says which session the user is looking at, which then makes no notification.
+func (s *AppService) Viewing(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("app.viewing", in)
+}
+
 // ApprovalsService is bound to the window.
 type ApprovalsService struct{ call invoke }
 
@@ -254,6 +264,11 @@ func (s *SettingsService) Get(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("settings.get", in)
 }
 
+// Notify shows a notification as the settings have it for one kind.
+func (s *SettingsService) Notify(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("settings.notify", in)
+}
+
 // Update replaces the app's settings.
 func (s *SettingsService) Update(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("settings.update", in)
@@ -290,6 +305,11 @@ func (s *TriggersService) List(in json.RawMessage) (json.RawMessage, error) {
 // Pause turns a trigger off.
 func (s *TriggersService) Pause(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.pause", in)
+}
+
+// Preview names a schedule and gives its next three times.
+func (s *TriggersService) Preview(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("triggers.preview", in)
 }
 
 // Restore undoes the deletion of a trigger.

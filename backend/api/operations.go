@@ -14,6 +14,12 @@ var (
 		(*engine.Engine).Doctor, feed.Projects, feed.Holds)
 	Sidebar = query("app.sidebar", "Lists every project with its unfinished and newest sessions.",
 		(*engine.Engine).Sidebar, feed.Projects, feed.Sessions)
+	Upcoming = query("app.upcoming", "Lists what is queued, what is scheduled for the next 7 days, and every trigger.",
+		(*engine.Engine).Upcoming, feed.Sessions, feed.Triggers, feed.Events, feed.Checks, feed.Projects)
+	Viewing = act("app.viewing", "Says which session the user is looking at, which then makes no notification.",
+		(*engine.Engine).Viewing)
+	TestNotification = save("settings.notify", "Shows a notification as the settings have it for one kind.",
+		op.Manage, (*engine.Engine).TestNotification)
 	GetSettings = query("settings.get", "Returns the app's settings.",
 		(*engine.Engine).Settings, feed.Settings)
 	UpdateSettings = save("settings.update", "Replaces the app's settings.",
@@ -54,6 +60,8 @@ var (
 var (
 	CreateTrigger = save("triggers.create", "Makes a trigger, and returns once its first check has been tried.",
 		op.Propose, (*engine.Engine).CreateTrigger)
+	PreviewSchedule = query("triggers.preview", "Names a schedule and gives its next three times.",
+		(*engine.Engine).PreviewSchedule)
 	ListTriggers = query("triggers.list", "Lists triggers.",
 		(*engine.Engine).Triggers, feed.Triggers, feed.Checks, feed.Events, feed.Sessions)
 	GetTrigger = query("triggers.get", "Returns one trigger.",

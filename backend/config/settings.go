@@ -57,6 +57,7 @@ type Settings struct {
 	Terminal string  `json:"terminal"`
 	Theme    Theme   `json:"theme"`
 	OnClose  OnClose `json:"onClose"`
+	Notifications
 }
 
 // Defaults returns the settings of a new installation.
@@ -67,6 +68,7 @@ func Defaults() Settings {
 		ParkSeconds: 180, SilenceSeconds: 900,
 		MinFreeMB: 1024, CleanUpDays: 14,
 		Theme: ThemeSystem, OnClose: CloseAsks,
+		Notifications: Notifications{NotifyStarted: Quiet, NotifyNeedsYou: Sound, NotifyFinished: Quiet, NotifyFailed: Quiet, NotifyTrouble: Quiet},
 	}
 }
 
@@ -96,7 +98,7 @@ func (s Settings) Validate() error {
 	if !slices.Contains(s.OnClose.Values(), s.OnClose) {
 		return fault.Field("onClose", "onClose cannot be %q. Use ask, watch or quit.", s.OnClose)
 	}
-	return nil
+	return s.validate()
 }
 
 // MinFreeBytes is MinFreeMB in bytes.

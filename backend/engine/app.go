@@ -25,7 +25,9 @@ func (e *Engine) Status(context.Context, None) (Status, error) {
 	}
 	repos := map[string]bool{}
 	for _, list := range lists {
-		repos[list.Host+"/"+list.Repo] = true
+		if list.Kind.OnGitHub() {
+			repos[list.Host+"/"+list.Repo] = true
+		}
 	}
 	status.Repos, status.Triggers = len(repos), len(lists)
 	live, err := e.store.LiveSessions()

@@ -63,8 +63,11 @@ func (e *Engine) Changes(ctx context.Context, in Ref) (changes SessionChanges, e
 		if err != nil {
 			return changes, err
 		}
-		changes.Body = fmt.Sprintf("Fixes the failure in %s.", event.URL)
-		if event.Kind == source.KindIssues {
+		switch event.Kind {
+		case source.KindSchedule:
+		case source.KindCI:
+			changes.Body = fmt.Sprintf("Fixes the failure in %s.", event.URL)
+		case source.KindIssues:
 			number := "#" + event.Found.Fields["number"]
 			changes.Title, changes.Body = strings.TrimPrefix(s.Title, number+" "), "Closes "+number+"."
 		}

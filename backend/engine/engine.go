@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jonboulle/clockwork"
@@ -27,6 +28,7 @@ import (
 	"switchboard/backend/source"
 	"switchboard/backend/source/ci"
 	"switchboard/backend/source/issues"
+	"switchboard/backend/source/schedule"
 	"switchboard/backend/store"
 	"switchboard/backend/version"
 )
@@ -56,6 +58,7 @@ type Engine struct {
 	dispatch *dispatch.Dispatcher
 	watcher  *watch.Watcher
 	runner   *runner.Supervisor
+	viewing  atomic.Pointer[view]
 }
 
 // Open opens the data folder and clears up after a crash.
@@ -79,7 +82,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	e.log, e.logFile = options.Home.Log()
 	e.github = github.NewHub(github.Options{Clock: e.clock, Transport: options.Transport})
-	sources := map[source.Kind]source.Source{source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github)}
+	sources := map[source.Kind]source.Source{source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github), source.KindSchedule: schedule.Source{}}
 	e.keeper = &keeper.Keeper{Store: e.store}
 	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home}
 	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Sources: sources, Dispatch: e.dispatch}
@@ -106,7 +109,7 @@ func (e *Engine) Feed() *feed.Feed { return &e.store.Feed }
 func (e *Engine) Serve(ctx context.Context) error {
 	e.log.Info("engine started", "version", version.Version)
 	defer e.log.Info("engine stopped")
-	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Deliver: e.options.Notify, Retry: notify.Retry}
+	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Gather: burst, Deliver: e.notify, Retry: notify.Retry}
 	var parts sync.WaitGroup
 	for name, serve := range map[string]func(context.Context) error{
 		"watcher":       e.watcher.Serve,

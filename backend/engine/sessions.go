@@ -22,8 +22,7 @@ import (
 const (
 	maxImages = 10
 	// maxImage is the Messages API's 5 MB, which it counts in base64.
-	maxImage   = 5 << 20 * 3 / 4
-	titleWidth = 80
+	maxImage = 5 << 20 * 3 / 4
 )
 
 // checkInput refuses a message that no agent could take, and sets each image's type from its content.
@@ -52,9 +51,6 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 	if err != nil {
 		return s, err
 	}
-	text := strings.TrimSpace(in.Prompt)
-	firstLine, _, _ := strings.Cut(text, "\n")
-	title := cmp.Or(prompt.Line(firstLine, titleWidth), "New session")
 	return write(e, func(tx *store.Tx) (session.Session, error) {
 		gate, _, err := e.dispatch.Gate(tx)
 		if err != nil {
@@ -65,8 +61,8 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 				plural(len(gate.Active), "session"), gate.Settings.FocusLimit)
 		}
 		id, err := e.dispatch.Claim(tx, dispatch.Order{
-			Start: session.Start{Principal: principal.From(ctx), ProjectID: p.ID, Frozen: session.Frozen{Choices: in.Choices}},
-			Title: title, BranchHint: title, Prompt: text, Images: in.Images,
+			Start:  session.Start{Principal: principal.From(ctx), ProjectID: p.ID, Frozen: session.Frozen{Choices: in.Choices}},
+			Prompt: strings.TrimSpace(in.Prompt), Images: in.Images,
 		})
 		if err != nil {
 			return s, err

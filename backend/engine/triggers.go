@@ -12,18 +12,23 @@ import (
 	"switchboard/backend/principal"
 	"switchboard/backend/project"
 	"switchboard/backend/source"
+	"switchboard/backend/source/schedule"
+	"switchboard/backend/stamp"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
 )
 
 // CreateTrigger makes a trigger. One that an agent proposes is off until the user turns it on.
 func (e *Engine) CreateTrigger(ctx context.Context, in CreateTrigger) (t trigger.Trigger, err error) {
-	p, err := e.gitHubProject(ctx, in.Project)
+	p, err := e.refreshProject(ctx, in.Project)
 	if err != nil {
 		return t, err
 	}
 	t = trigger.Trigger{ID: store.NewID(), ProjectID: p.ID}
 	if t.Draft, err = cleanDraft(e.store.Queries, p, in.Draft); err != nil {
+		return t, err
+	}
+	if err := e.canFire(p, t.Filter); err != nil {
 		return t, err
 	}
 	if principal.From(ctx) != principal.User {
@@ -34,6 +39,7 @@ func (e *Engine) CreateTrigger(ctx context.Context, in CreateTrigger) (t trigger
 	}
 	err = e.store.Write(func(tx *store.Tx) error {
 		t.CreatedAt = tx.Now
+		t.Rebaseline(tx.Now)
 		return tx.SaveTrigger(t)
 	})
 	if err != nil {
@@ -47,6 +53,34 @@ func cleanDraft(q store.Queries, p project.Project, draft trigger.Draft) (trigge
 		return draft, err
 	}
 	return draft.Clean(p.DefaultBranch)
+}
+
+// canFire refuses a new filter that nothing could ever match.
+func (e *Engine) canFire(p project.Project, filter source.Filter) error {
+	switch {
+	case filter.Kind.OnGitHub() && p.Repo == "":
+		return fault.New(fault.NeedsUser, "%s", p.Problem)
+	case filter.Schedule != nil:
+		return schedule.Ahead(*filter.Schedule, e.clock.Now())
+	}
+	return nil
+}
+
+// describe adds to a trigger what is not stored: how its checks go, and when it is next due.
+func (e *Engine) describe(triggers []trigger.Trigger) error {
+	projects, err := e.store.AllProjects()
+	for i, t := range triggers {
+		if at := slices.IndexFunc(projects, func(p project.Project) bool { return p.ID == t.ProjectID }); at >= 0 {
+			e.watcher.Describe(projects[at], &triggers[i])
+		}
+		if t.Filter.Schedule != nil && !t.Paused {
+			for next := range schedule.After(*t.Filter.Schedule, e.clock.Now()) {
+				triggers[i].NextAt = stamp.Of(next)
+				break
+			}
+		}
+	}
+	return err
 }
 
 // baselined returns a trigger once the check that it needs has been tried, so that whatever happens from
@@ -75,13 +109,7 @@ func (e *Engine) Triggers(_ context.Context, in ListTriggers) (list store.List[t
 	if list, err = e.store.Triggers(projectID, in.Page); err != nil {
 		return list, err
 	}
-	projects, err := e.store.AllProjects()
-	for i, t := range list.Items {
-		if at := slices.IndexFunc(projects, func(p project.Project) bool { return p.ID == t.ProjectID }); at >= 0 {
-			e.watcher.Describe(projects[at], &list.Items[i])
-		}
-	}
-	return list, err
+	return list, e.describe(list.Items)
 }
 
 // Trigger returns one trigger.
@@ -90,9 +118,9 @@ func (e *Engine) Trigger(_ context.Context, in Ref) (trigger.Trigger, error) {
 	if err != nil {
 		return t, err
 	}
-	p, err := e.store.Project(t.ProjectID)
-	e.watcher.Describe(p, &t)
-	return t, err
+	one := []trigger.Trigger{t}
+	err = e.describe(one)
+	return one[0], err
 }
 
 // editTrigger lets edit store a change to a trigger, and returns the trigger once it listens again.
@@ -122,7 +150,10 @@ func (e *Engine) UpdateTrigger(ctx context.Context, in UpdateTrigger) (trigger.T
 			return err
 		}
 		if !reflect.DeepEqual(was, t.Filter) {
-			t.Rebaseline()
+			if err := e.canFire(p, t.Filter); err != nil {
+				return err
+			}
+			t.Rebaseline(tx.Now)
 			if err := dispatch.SkipWaiting(tx, t.ID, "the trigger's filter was changed"); err != nil {
 				return err
 			}
@@ -146,7 +177,7 @@ func (e *Engine) ResumeTrigger(ctx context.Context, in Ref) (trigger.Trigger, er
 			return nil
 		}
 		t.Paused, t.PausedReason = false, ""
-		t.Rebaseline()
+		t.Rebaseline(tx.Now)
 		return tx.SaveTrigger(t)
 	})
 }
@@ -174,7 +205,7 @@ func (e *Engine) RestoreTrigger(ctx context.Context, in Ref) (trigger.Trigger, e
 			return t, err
 		}
 		t.DeletedAt = 0
-		t.Rebaseline()
+		t.Rebaseline(tx.Now)
 		return t, tx.SaveTrigger(t)
 	})
 	if err != nil {
@@ -192,14 +223,17 @@ func (e *Engine) CheckTrigger(ctx context.Context, in Ref) (Checked, error) {
 	if t.Paused {
 		return Checked{}, fault.New(fault.Conflict, "%s is paused. Resume it to check it.", t.Name)
 	}
-	p, err := e.gitHubProject(ctx, t.ProjectID)
+	p, err := e.refreshProject(ctx, t.ProjectID)
+	if err == nil && t.Filter.Kind.OnGitHub() {
+		err = e.canFire(p, t.Filter)
+	}
 	if err != nil {
 		return Checked{}, err
 	}
 	fresh, err := e.watcher.Check(ctx, p, t)
 	found := "Nothing new"
 	if fresh > 0 {
-		found = plural(fresh, map[source.Kind]string{source.KindCI: "new failure", source.KindIssues: "new issue"}[t.Filter.Kind])
+		found = plural(fresh, map[source.Kind]string{source.KindCI: "new failure", source.KindIssues: "new issue", source.KindSchedule: "due run"}[t.Filter.Kind])
 	}
 	return Checked{NewEvents: fresh, Message: fmt.Sprintf("Checked %s. %s.", t.Name, found)}, err
 }

@@ -5,6 +5,7 @@ package outbox
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -17,10 +18,12 @@ import (
 
 // Worker delivers the wishes of one kind, in order. Delivery is at least once.
 type Worker[W store.Wish] struct {
-	Store   *store.Store
-	Clock   clockwork.Clock
-	Log     *slog.Logger
-	Deliver func(context.Context, W) error
+	Store *store.Store
+	Clock clockwork.Clock
+	Log   *slog.Logger
+	// Gather is how long a wish waits for others to be delivered with it. With none, each goes alone.
+	Gather  time.Duration
+	Deliver func(context.Context, []W) error
 	// Retry says how long to wait after the nth failure, or false to give up.
 	Retry func(err error, failures int) (time.Duration, bool)
 }
@@ -36,32 +39,54 @@ func (w Worker[W]) Serve(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		wait := time.Hour
-		if ok {
-			wait = effect.DueAt.Sub(stamp.Of(w.Clock.Now()))
+		if !ok {
+			changes.Wait(ctx, w.Clock, time.Hour)
+			continue
 		}
-		if wait > 0 {
-			changes.Wait(ctx, w.Clock, wait)
-		} else if err := w.deliver(ctx, effect); err != nil {
+		now, effects := stamp.Of(w.Clock.Now()), []store.Effect{effect}
+		if wait := effect.DueAt.Add(w.Gather).Sub(now); wait > 0 {
+			changes.Wait(ctx, w.Clock, min(wait, longestNap))
+			continue
+		}
+		if w.Gather > 0 {
+			effects, err = w.Store.DueEffects(effect.Kind, now)
+		}
+		if err == nil {
+			err = w.deliver(ctx, effects)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w Worker[W]) deliver(ctx context.Context, effect store.Effect) error {
-	var wish W
-	failure := json.Unmarshal(effect.Payload, &wish)
-	if failure == nil {
-		failure = w.Deliver(ctx, wish)
+// longestNap bounds how late a wish is after the computer has slept, during which timers stand still.
+const longestNap = 5 * time.Second
+
+func (w Worker[W]) deliver(ctx context.Context, effects []store.Effect) error {
+	wishes := make([]W, len(effects))
+	var failure error
+	for i, effect := range effects {
+		failure = errors.Join(failure, json.Unmarshal(effect.Payload, &wishes[i]))
 	}
-	return w.Store.Jot(func(tx *store.Tx) error {
-		if failure != nil {
-			if wait, again := w.Retry(failure, effect.Failures+1); again {
-				return tx.PostponeEffect(effect, tx.Now.Add(wait))
+	if failure == nil {
+		failure = w.Deliver(ctx, wishes)
+	}
+	if failure != nil && ctx.Err() != nil {
+		return nil //nolint:nilerr // cut short by quitting, so it is simply due again at the next start
+	}
+	return w.Store.Jot(func(tx *store.Tx) (err error) {
+		for _, effect := range effects {
+			if failure != nil {
+				if wait, again := w.Retry(failure, effect.Failures+1); again {
+					err = errors.Join(err, tx.PostponeEffect(effect, tx.Now.Add(wait)))
+					continue
+				}
+				w.Log.Warn("gave up on an effect", "kind", effect.Kind, "error", failure)
 			}
-			w.Log.Warn("gave up on an effect", "kind", effect.Kind, "error", failure)
+			err = errors.Join(err, tx.SettleEffect(effect))
 		}
-		return tx.SettleEffect(effect)
+		return err
 	})
 }

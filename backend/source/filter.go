@@ -1,10 +1,13 @@
 package source
 
+import "switchboard/backend/stamp"
+
 // Filter is what a trigger looks for. Exactly the part that belongs to Kind is set.
 type Filter struct {
-	Kind   Kind          `json:"kind"`
-	CI     *CIFilter     `json:"ci,omitzero"`
-	Issues *IssuesFilter `json:"issues,omitzero"`
+	Kind     Kind            `json:"kind"`
+	CI       *CIFilter       `json:"ci,omitzero"`
+	Issues   *IssuesFilter   `json:"issues,omitzero"`
+	Schedule *ScheduleFilter `json:"schedule,omitzero"`
 }
 
 // CIFilter picks failed workflow runs.
@@ -15,6 +18,8 @@ type CIFilter struct {
 	Workflows []string `json:"workflows"`
 	// Cancelled also counts cancelled runs, which is how a job that hangs ends.
 	Cancelled bool `json:"cancelled"`
+	// Mine is Only my commits: it leaves out the runs that someone other than gh's account set off.
+	Mine bool `json:"mine,omitzero"`
 }
 
 // Me stands for the account that gh is signed in with.
@@ -27,4 +32,40 @@ type IssuesFilter struct {
 	Assignee string `json:"assignee"`
 	// Anyone turns Only from collaborators off.
 	Anyone bool `json:"anyone"`
+	// TrustMyLabel lets a stranger's issue start when gh's account put the label on it.
+	TrustMyLabel bool `json:"trustMyLabel,omitzero"`
+}
+
+// Repeat is how often a schedule comes due.
+type Repeat string
+
+// The ways to repeat.
+const (
+	Once     Repeat = "once"
+	Daily    Repeat = "daily"
+	Weekdays Repeat = "weekdays"
+	Weekly   Repeat = "weekly"
+	Monthly  Repeat = "monthly"
+	Cron     Repeat = "cron"
+)
+
+// Values lists every way.
+func (Repeat) Values() []Repeat { return []Repeat{Once, Daily, Weekdays, Weekly, Monthly, Cron} }
+
+// ScheduleFilter picks times on the clock of a zone. Only the parts that Repeat needs are kept.
+type ScheduleFilter struct {
+	Repeat Repeat `json:"repeat"`
+	// Zone is a name such as Europe/Brussels. It is this computer's if it is left empty, and is then stored.
+	Zone string `json:"zone"`
+	// Time is such as 08:00, for all but Cron.
+	Time string `json:"time,omitzero"`
+	// Date is such as 2030-01-31, for Once. At is the same moment, and may be given in place of Date and Time.
+	Date string     `json:"date,omitzero"`
+	At   stamp.Time `json:"at,omitzero"`
+	// Days are those of Weekly, from 0 for Sunday to 6.
+	Days []int `json:"days,omitzero"`
+	// Day is that of Monthly. A month's last day stands in for one that it lacks.
+	Day int `json:"day,omitzero"`
+	// Cron has the five usual fields.
+	Cron string `json:"cron,omitzero"`
 }

@@ -14,12 +14,16 @@ type Kind string
 
 // The sources.
 const (
-	KindCI     Kind = "ci"
-	KindIssues Kind = "issues"
+	KindCI       Kind = "ci"
+	KindIssues   Kind = "issues"
+	KindSchedule Kind = "schedule"
 )
 
 // Values lists every kind.
-func (Kind) Values() []Kind { return []Kind{KindCI, KindIssues} }
+func (Kind) Values() []Kind { return []Kind{KindCI, KindIssues, KindSchedule} }
+
+// OnGitHub reports whether the source needs a repository on GitHub.
+func (k Kind) OnGitHub() bool { return k != KindSchedule }
 
 // Exclusive reports whether a subject may have only one waiting or live session, across triggers.
 func (k Kind) Exclusive() bool { return k == KindIssues }
@@ -73,6 +77,8 @@ type Found struct {
 	Changed bool
 	// Expecting is true while an event may be about to happen, as when a watched run is unfinished.
 	Expecting bool
+	// Next is when to look again, for a source that is not on GitHub. Zero means not until a trigger changes.
+	Next time.Time
 	// MinInterval is the least pause before the next look that the other side asks for.
 	MinInterval time.Duration
 	// DefaultBranch and RepoName are the repository's, as last read.
@@ -93,7 +99,7 @@ type Event struct {
 	// Label is the text of the link to URL, such as "CI #4512" or "Issue #212".
 	Label string `json:"label"`
 	URL   string `json:"url"`
-	// SessionTitle is such as "Fix test on main".
+	// SessionTitle is such as "Fix test on main". Without one, the session is named after its prompt.
 	SessionTitle string `json:"sessionTitle"`
 	// Announcement is the notification's title, such as "Issue #212 picked up".
 	Announcement string `json:"announcement"`
@@ -134,6 +140,8 @@ func (k Kind) Fields() []string {
 		return []string{"title", "url", "number", "workflow", "branch", "commit", "repo"}
 	case KindIssues:
 		return []string{"title", "url", "number", "author", "branch", "repo"}
+	case KindSchedule:
+		return []string{"title", "date", "time"}
 	}
 	return nil
 }

@@ -27,7 +27,10 @@ type Wish interface {
 }
 
 // Want stores a wish, in place of any other with the same key.
-func (tx *Tx) Want(key string, wish Wish) error {
+func (tx *Tx) Want(key string, wish Wish) error { return tx.WantAt(tx.Now, key, wish) }
+
+// WantAt is Want for a later time.
+func (tx *Tx) WantAt(due stamp.Time, key string, wish Wish) error {
 	payload, err := json.Marshal(wish)
 	if err == nil {
 		err = tx.Unwant(key)
@@ -36,7 +39,7 @@ func (tx *Tx) Want(key string, wish Wish) error {
 		return err
 	}
 	tx.Touch(feed.Effects, "")
-	return tx.db.Create(&Effect{Key: key, Kind: wish.EffectKind(), Payload: payload, DueAt: tx.Now}).Error
+	return tx.db.Create(&Effect{Key: key, Kind: wish.EffectKind(), Payload: payload, DueAt: due}).Error
 }
 
 // Unwant drops a wish that has not come true yet.
@@ -45,6 +48,11 @@ func (tx *Tx) Unwant(key string) error { return tx.db.Delete(&Effect{}, "key = ?
 // NextEffect returns the effect of a kind that is due first.
 func (q Queries) NextEffect(kind string) (Effect, bool, error) {
 	return first[Effect](q.db.Where("kind = ?", kind).Order("due_at, seq"))
+}
+
+// DueEffects lists the effects of a kind that are due by a time, oldest first.
+func (q Queries) DueEffects(kind string, by stamp.Time) ([]Effect, error) {
+	return all[Effect](q.db.Where("kind = ? AND due_at <= ?", kind, by).Order("due_at, seq"))
 }
 
 // SettleEffect forgets an effect that is done.

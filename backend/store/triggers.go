@@ -40,20 +40,28 @@ func (q Queries) Triggers(projectID string, page Page) (List[trigger.Trigger], e
 	return paged[trigger.Trigger](q, triggers, rows, page)
 }
 
+// listening has the triggers that are on, each with the key of its list.
 func (q Queries) listening() *gorm.DB {
-	return q.db.Table("triggers").Joins("JOIN projects p ON p.id = triggers.project_id").
-		Where("deleted_at = 0 AND NOT paused AND p.repo <> ''").Order("triggers.seq")
+	return q.db.Table("(?) AS triggers", q.db.Table("triggers").Joins("JOIN projects p ON p.id = triggers.project_id").
+		Where("deleted_at = 0 AND NOT paused").
+		Select(`triggers.*, filter ->> 'kind' AS kind, IIF(filter ->> 'kind' = ?, '', p.host) AS host,
+			IIF(filter ->> 'kind' = ?, triggers.id, p.repo) AS repo`, source.KindSchedule, source.KindSchedule)).
+		Where("repo <> ''").Order("seq")
 }
 
 // WatchedLists names the list of each trigger that is on, with repeats.
 func (q Queries) WatchedLists() ([]PollKey, error) {
-	return all[PollKey](q.listening().Select("p.host, p.repo, triggers.filter ->> 'kind' AS kind"))
+	return all[PollKey](q.listening().Select("host, repo, kind"))
 }
 
 // Watchers lists the triggers that are on and share a list, oldest first.
 func (q Queries) Watchers(key PollKey) ([]trigger.Trigger, error) {
-	return all[trigger.Trigger](q.listening().Select("triggers.*").
-		Where("p.host = ? AND p.repo = ? AND triggers.filter ->> 'kind' = ?", key.Host, key.Repo, key.Kind))
+	return all[trigger.Trigger](q.listening().Select("*").Where("host = ? AND repo = ? AND kind = ?", key.Host, key.Repo, key.Kind))
+}
+
+// AllTriggers lists every trigger, oldest first.
+func (q Queries) AllTriggers() ([]trigger.Trigger, error) {
+	return all[trigger.Trigger](q.triggers().Where("deleted_at = 0").Order("seq"))
 }
 
 // TriggersWithWaitingEvents lists the triggers that are on and have an event that waits for a slot.
@@ -73,7 +81,7 @@ func (tx *Tx) PurgeTriggers(before stamp.Time) error {
 	return tx.db.Exec("DELETE FROM triggers WHERE deleted_at BETWEEN 1 AND ?", before).Error
 }
 
-// PollKey names one list of one repository.
+// PollKey names one list of one repository. A schedule has no host, and its trigger's id for a repository.
 type PollKey struct {
 	Host string
 	Repo string
@@ -99,8 +107,8 @@ func (tx *Tx) SavePoll(key PollKey, state []byte) error {
 	return tx.db.Exec("INSERT OR REPLACE INTO polls VALUES (?, ?, ?, ?, ?)", key.Host, key.Repo, key.Kind, gorm.Expr("CAST(? AS BLOB)", string(state)), tx.Now).Error
 }
 
-// RebaselineTriggers makes every trigger of a project take its baseline again.
+// RebaselineTriggers makes every trigger on a project's repository take its baseline again.
 func (tx *Tx) RebaselineTriggers(projectID string) error {
 	tx.Touch(feed.Triggers, "")
-	return tx.db.Exec("UPDATE triggers SET baseline_at = 0, epoch = epoch + 1 WHERE project_id = ?", projectID).Error
+	return tx.db.Exec("UPDATE triggers SET baseline_at = 0, epoch = epoch + 1 WHERE project_id = ? AND filter ->> 'kind' <> ?", projectID, source.KindSchedule).Error
 }

@@ -11,6 +11,7 @@ import (
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
+	"switchboard/backend/source/schedule"
 )
 
 // The limits of a trigger.
@@ -38,6 +39,9 @@ func (d Draft) Clean(defaultBranch string) (Draft, error) {
 	if d.Filter, err = cleanFilter(d.Filter); err != nil {
 		return d, err
 	}
+	if d.Writes, err = d.Writes.clean(d.Filter); err != nil {
+		return d, err
+	}
 	if d.Rules, err = session.CleanRules(d.Rules); err != nil {
 		return d, err
 	}
@@ -57,6 +61,9 @@ func (d Draft) Clean(defaultBranch string) (Draft, error) {
 
 // DefaultName is the name that follows the source.
 func DefaultName(f source.Filter, defaultBranch string) string {
+	if f.Schedule != nil {
+		return schedule.Describe(*f.Schedule)
+	}
 	if f.CI != nil {
 		return "CI fails on " + cmp.Or(f.CI.Branch, defaultBranch, "the default branch")
 	}
@@ -71,8 +78,10 @@ func cleanFilter(f source.Filter) (source.Filter, error) {
 		clean.CI, err = cleanCI(*cmp.Or(f.CI, &source.CIFilter{}))
 	case source.KindIssues:
 		clean.Issues, err = cleanIssues(*cmp.Or(f.Issues, &source.IssuesFilter{}))
+	case source.KindSchedule:
+		clean.Schedule, err = schedule.Clean(*cmp.Or(f.Schedule, &source.ScheduleFilter{}))
 	default:
-		err = fault.Field("filter.kind", "There is no source %q. Use ci or issues.", f.Kind)
+		err = fault.Field("filter.kind", "There is no source %q. Use ci, issues or schedule.", f.Kind)
 	}
 	return clean, err
 }
@@ -104,6 +113,8 @@ func cleanIssues(f source.IssuesFilter) (*source.IssuesFilter, error) {
 	switch {
 	case f.Label == "" && f.Assignee == "":
 		return nil, fault.Field("filter.issues.label", "Say which issues: give a label, an assignee or both.")
+	case f.TrustMyLabel && f.Label == "":
+		return nil, fault.Field("filter.issues.trustMyLabel", "Trusting an issue that you labelled needs a label to look for.")
 	case utf8.RuneCountInString(f.Label) > maxLabel:
 		return nil, fault.Field("filter.issues.label", "GitHub's labels have at most %d characters, so this one would never match.", maxLabel)
 	case f.Assignee != "" && !login.MatchString(f.Assignee):

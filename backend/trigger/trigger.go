@@ -15,9 +15,11 @@ type Draft struct {
 	Prompt  string          `json:"prompt"`
 	Choices session.Choices `json:"choices" gorm:"serializer:json"`
 	// Rules say what may run without asking.
-	Rules   []string `json:"rules" gorm:"serializer:json"`
-	AtOnce  int      `json:"atOnce"`
-	MayWait int      `json:"mayWait"`
+	Rules []string `json:"rules" gorm:"serializer:json"`
+	// Writes is what happens on GitHub, for a trigger on issues.
+	Writes  Writes `json:"writes,omitzero" gorm:"serializer:json"`
+	AtOnce  int    `json:"atOnce"`
+	MayWait int    `json:"mayWait"`
 }
 
 // Trigger starts work when its source has some.
@@ -41,10 +43,15 @@ type Trigger struct {
 	// CheckedAt is the last check that succeeded, and CheckError why those since have failed.
 	CheckedAt  stamp.Time `json:"checkedAt,omitzero" gorm:"-"`
 	CheckError string     `json:"checkError,omitzero" gorm:"-"`
+	// NextAt is when a schedule is next due, or zero if it never is again.
+	NextAt stamp.Time `json:"nextAt,omitzero" gorm:"-"`
 }
 
-// Rebaseline makes the next check mark what is there as seen.
-func (t *Trigger) Rebaseline() {
+// Rebaseline makes the trigger listen from now on. On GitHub that takes a check, which marks what is there as seen.
+func (t *Trigger) Rebaseline(now stamp.Time) {
 	t.BaselineAt = 0
+	if !t.Filter.Kind.OnGitHub() {
+		t.BaselineAt = now
+	}
 	t.Epoch++
 }

@@ -47,6 +47,9 @@ func typescript(specs []op.Spec) []byte {
 	fmt.Fprintf(&out, "/** What a prompt may name as {{event.NAME}}. */\nexport const eventFields = {\n%s} as const;\n\n", &fields)
 	fmt.Fprintf(&out, "export const triggerLimits = { atOnce: %d, mostAtOnce: %d, mayWait: %d, mostMayWait: %d } as const;\n",
 		trigger.DefaultAtOnce, trigger.MostAtOnce, trigger.DefaultMayWait, trigger.MostMayWait)
+	labels := trigger.DefaultStateLabels()
+	fmt.Fprintf(&out, "\nexport const defaultStateLabels: StateLabels = { working: %q, needsInput: %q, prOpen: %q, failed: %q };\n",
+		labels.Working, labels.NeedsInput, labels.PROpen, labels.Failed)
 	return []byte(out.String())
 }
 

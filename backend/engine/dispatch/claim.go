@@ -3,21 +3,26 @@ package dispatch
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"switchboard/backend/agent"
 	"switchboard/backend/project"
+	"switchboard/backend/prompt"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
 	"switchboard/backend/workspace"
 	"switchboard/backend/worktree"
 )
 
+const titleWidth = 80
+
 // Order is a session to make.
 type Order struct {
 	// Start needs its principal, project, cause and frozen settings. Choices may still inherit.
-	Start      session.Start
+	Start session.Start
+	// Title is the start of the prompt if it is empty, and BranchHint the title.
 	Title      string
 	BranchHint string
 	// Base is the branch to start from, or empty for the project's default branch.
@@ -29,6 +34,9 @@ type Order struct {
 // Claim stores a start and its queued session, with the branch, folder and conversation id already chosen,
 // so that every later step can be repeated. It returns the session's id.
 func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
+	firstLine, _, _ := strings.Cut(order.Prompt, "\n")
+	order.Title = cmp.Or(order.Title, prompt.Line(firstLine, titleWidth), "New session")
+	order.BranchHint = cmp.Or(order.BranchHint, order.Title)
 	start := order.Start
 	p, err := tx.Project(start.ProjectID)
 	if err != nil {

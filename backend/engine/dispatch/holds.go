@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/disk"
 
+	"switchboard/backend/config"
 	"switchboard/backend/git"
 	"switchboard/backend/hold"
 	"switchboard/backend/notify"
@@ -23,7 +24,7 @@ func Hold(tx *store.Tx, h hold.Hold) error {
 	if err != nil || !isNew || h.Kind == hold.Offline {
 		return err
 	}
-	return tx.Want(fmt.Sprint("hold/", h.Kind, "/", h.Scope), notify.Notice{Title: "Starts are on hold: " + h.Summary, Body: h.Message})
+	return tx.Want(fmt.Sprint("hold/", h.Kind, "/", h.Scope), notify.Notice{Kind: config.NoticeTrouble, Title: "Starts are on hold: " + h.Summary, Body: h.Message})
 }
 
 func isDisk(h hold.Hold) bool { return h.Kind == hold.Disk }

@@ -46,7 +46,7 @@ func putToUser(tx *store.Tx, s session.Session, request session.Request) error {
 	if err := tx.SaveRequest(request); err != nil {
 		return err
 	}
-	if err := announce(tx, s, "needs-you", "“"+s.Title+"” needs you", "Claude wants to "+wants(request.Ask)); err != nil {
+	if err := announceNeed(tx, s, "Claude wants to "+wants(request.Ask)); err != nil {
 		return err
 	}
 	return Reconsider(tx, s.ID)
@@ -87,10 +87,7 @@ func Reconsider(tx *store.Tx, sessionID string) error {
 			s.Apply(session.Proceed, "")
 		}
 	})
-	if err != nil || len(waiting) > 0 {
-		return err
-	}
-	return tx.Unwant("needs-you/" + sessionID)
+	return err
 }
 
 func (r *run) withdrawn(tx *store.Tx, e agent.Withdrawn) error {
@@ -156,7 +153,7 @@ func promiseAnswers(tx *store.Tx, s *session.Session) error {
 	if err != nil || len(owed) == 0 {
 		return err
 	}
-	lines := []string{"You were paused while you waited for the user, who has now answered. A call that shows as interrupted above did not run."}
+	lines := []string{"You were paused while you waited for the user, who has now answered. A call that shows as interrupted or aborted above did not run."}
 	for _, request := range owed {
 		request.Delivery = session.Promised
 		if err := tx.SaveRequest(request); err != nil {

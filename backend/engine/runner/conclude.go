@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/config"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/engine/keeper"
 	"switchboard/backend/fault"
@@ -214,7 +215,7 @@ func finish(tx *store.Tx, s session.Session, outcome string) error {
 	s.Apply(session.Proceed, "")
 	s.Interruptions, s.ActiveAt = 0, tx.Now
 	if !pending && s.Apply(session.Finish, outcome) {
-		if err := announce(tx, s, "ended", "“"+s.Title+"” has finished", outcome); err != nil {
+		if err := announce(tx, s, config.NoticeFinished, "“"+s.Title+"” has finished", outcome); err != nil {
 			return err
 		}
 	}
@@ -228,7 +229,7 @@ func fail(tx *store.Tx, s session.Session, message string) error {
 		tx.SaveSession(s),
 		tx.CloseRequests(s.ID),
 		tx.Say(s.ID, session.MessageError, message),
-		announce(tx, s, "ended", "“"+s.Title+"” has failed", s.Detail),
+		announce(tx, s, config.NoticeFailed, "“"+s.Title+"” has failed", s.Detail),
 	)
 }
 

@@ -7,10 +7,10 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/approval"
+	"switchboard/backend/config"
 	"switchboard/backend/engine/keeper"
 	"switchboard/backend/fault"
 	"switchboard/backend/home"
-	"switchboard/backend/notify"
 	"switchboard/backend/principal"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
@@ -67,7 +67,7 @@ func (r *run) launch(ctx context.Context) error {
 		if err != nil || brief == nil || !s.Automatic {
 			return err
 		}
-		return announce(tx, s, "started", brief.about.Event.Announcement, brief.about.Event.Title)
+		return announce(tx, s, config.NoticeStarted, brief.about.Event.Announcement, brief.about.Event.Title)
 	})
 }
 
@@ -170,17 +170,4 @@ func (r *run) repositorySettings(ctx context.Context, place *keeper.Place) (repo
 		return repositorySettings{note: without + "They can run commands, so they load only once you have seen and approved them as they are now."}, err
 	}
 	return repositorySettings{approved: group.Settings}, err
-}
-
-// announce asks for a notification about a session.
-func announce(tx *store.Tx, s session.Session, occasion, title, detail string) error {
-	p, err := tx.Project(s.ProjectID)
-	if err != nil {
-		return err
-	}
-	body := p.Name
-	if detail != "" {
-		body += " · " + detail
-	}
-	return tx.Want(occasion+"/"+s.ID, notify.Notice{Title: title, Body: body})
 }

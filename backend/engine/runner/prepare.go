@@ -85,7 +85,9 @@ func (r *run) prepare(ctx context.Context, place *keeper.Place, brief *briefing)
 		}
 		close(stands)
 		found, err := brief.source.Context(ctx, brief.about)
-		brief.prompt.Extra.Context = &found
+		if found.Summary != "" {
+			brief.prompt.Extra.Context = &found
+		}
 		return err
 	})
 	steps.Go(func() error {

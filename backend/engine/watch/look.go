@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"switchboard/backend/config"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
@@ -24,6 +25,9 @@ import (
 const strikesToPause = 5
 
 func keyOf(p project.Project, t trigger.Trigger) store.PollKey {
+	if !t.Filter.Kind.OnGitHub() {
+		return store.PollKey{Repo: t.ID, Kind: t.Filter.Kind}
+	}
 	return store.PollKey{Host: p.Host, Repo: p.Repo, Kind: t.Filter.Kind}
 }
 
@@ -58,8 +62,14 @@ func (p *poll) wait(now time.Time, interval time.Duration) time.Duration {
 	if p.failure != nil && !fault.Is(p.failure, fault.RateLimited) {
 		interval = pace.Backoff(fault.From(p.failure).Kind, p.streak)
 	}
-	if p.lookedAt.After(now) {
+	switch {
+	case p.lookedAt.After(now) || p.stale:
 		return 0
+	case p.key.Kind.OnGitHub() || p.failure != nil:
+	case p.next.IsZero():
+		return longestNap
+	default:
+		return p.next.Sub(now)
 	}
 	return p.lookedAt.Add(interval).Sub(now)
 }
@@ -74,6 +84,9 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 		return nil, ctx.Err()
 	}
 	began := w.now()
+	w.mu.Lock()
+	p.stale = false
+	w.mu.Unlock()
 	ctx, counted := github.Tally(ctx)
 	var found source.Found
 	var fresh map[string]int
@@ -110,7 +123,7 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 }
 
 func (p *poll) succeed(found source.Found, now time.Time) {
-	p.checkedAt, p.failure, p.streak = now, nil, 0
+	p.checkedAt, p.next, p.failure, p.streak = now, found.Next, nil, 0
 	clear(p.strikes)
 	p.wish.Expecting, p.wish.MinInterval = found.Expecting, found.MinInterval
 	if found.Changed {
@@ -152,7 +165,7 @@ func (w *Watcher) pause(id string, cause error) error {
 		if err := dispatch.Pause(tx, t, reason); err != nil {
 			return err
 		}
-		return tx.Want("paused/"+t.ID, notify.Notice{Title: t.Name + " is paused", Body: reason})
+		return tx.Want("paused/"+t.ID, notify.Notice{Kind: config.NoticeTrouble, Title: t.Name + " is paused", Body: reason})
 	})
 }
 

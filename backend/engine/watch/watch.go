@@ -5,6 +5,7 @@ package watch
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 )
 
 // longestNap bounds how late a look is after the computer has slept, during which timers stand still.
-const longestNap = 5 * time.Second
+const longestNap = time.Second
 
 // Watcher owns the schedule of looks.
 type Watcher struct {
@@ -43,6 +44,9 @@ type poll struct {
 	wish pace.Poll
 	// lookedAt is when the last look began, and checkedAt the last that succeeded.
 	lookedAt, checkedAt time.Time
+	// next is when a source that is not on GitHub wants its next look, and stale is true if its trigger has changed since.
+	next  time.Time
+	stale bool
 	// failure is the last look's, and streak counts those in a row of its kind.
 	failure error
 	streak  int
@@ -66,7 +70,7 @@ func (w *Watcher) Serve(ctx context.Context) error {
 	for ctx.Err() == nil {
 		if batch := changes.Take(); batch.Reset || len(batch.Changes) > 0 {
 			var err error
-			if settings, err = w.reload(batch.Reset); err != nil {
+			if settings, err = w.reload(batch); err != nil {
 				return err
 			}
 		}
@@ -95,7 +99,7 @@ func (w *Watcher) Serve(ctx context.Context) error {
 
 // reload makes the polls those that some trigger needs. A list that is new since the start is not due at
 // once, because whoever made its trigger checks it.
-func (w *Watcher) reload(atStart bool) (config.Settings, error) {
+func (w *Watcher) reload(batch feed.Batch) (config.Settings, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	keys, err := w.Store.WatchedLists()
@@ -104,10 +108,15 @@ func (w *Watcher) reload(atStart bool) (config.Settings, error) {
 	}
 	polls := map[store.PollKey]*poll{}
 	for _, key := range keys {
-		if w.polls[key] == nil && !atStart {
+		if w.polls[key] == nil && !batch.Reset {
 			w.poll(key).lookedAt = w.now()
 		}
 		polls[key] = w.poll(key)
+		if !key.Kind.OnGitHub() && (batch.Reset || polls[key].checkedAt.IsZero() || slices.ContainsFunc(batch.Changes, func(c feed.Change) bool {
+			return c.Topic == feed.Triggers && (c.ID == key.Repo || c.ID == "")
+		})) {
+			polls[key].stale = true
+		}
 	}
 	w.polls = polls
 	return w.Store.Settings()
@@ -141,23 +150,32 @@ func (w *Watcher) soonest(settings config.Settings, busy map[string]bool) map[st
 	}
 	now, soonest := w.now(), map[string]due{}
 	for host, polls := range byHost {
-		client := w.GitHub.Client(host)
-		wishes := make([]pace.Poll, len(polls))
-		for i, p := range polls {
-			wishes[i] = p.wish
-			wishes[i].Base = time.Duration(settings.CheckSeconds) * time.Second
-			wishes[i].Busy = time.Duration(min(settings.BusyCheckSeconds, settings.CheckSeconds)) * time.Second
-		}
+		intervals, paused := w.intervals(host, polls, settings)
 		var first due
-		for i, interval := range pace.Intervals(now, wishes, client.Budget()) {
-			if wait := polls[i].wait(now, interval); i == 0 || wait < first.wait {
-				first = due{polls[i], wait}
+		for i, p := range polls {
+			if wait := p.wait(now, intervals[i]); i == 0 || wait < first.wait {
+				first = due{p, wait}
 			}
 		}
-		if until := client.PausedUntil(); until.After(now) {
-			first.wait = max(first.wait, until.Sub(now))
+		if paused.After(now) {
+			first.wait = max(first.wait, paused.Sub(now))
 		}
 		soonest[host] = first
 	}
 	return soonest
+}
+
+// intervals shares an account's budget among its polls, and says until when GitHub has paused it.
+func (w *Watcher) intervals(host string, polls []*poll, settings config.Settings) ([]time.Duration, time.Time) {
+	if host == "" {
+		return make([]time.Duration, len(polls)), time.Time{}
+	}
+	client := w.GitHub.Client(host)
+	wishes := make([]pace.Poll, len(polls))
+	for i, p := range polls {
+		wishes[i] = p.wish
+		wishes[i].Base = time.Duration(settings.CheckSeconds) * time.Second
+		wishes[i].Busy = time.Duration(min(settings.BusyCheckSeconds, settings.CheckSeconds)) * time.Second
+	}
+	return pace.Intervals(w.now(), wishes, client.Budget()), client.PausedUntil()
 }

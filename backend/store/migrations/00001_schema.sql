@@ -35,7 +35,8 @@ CREATE TABLE approvals (
     PRIMARY KEY (project_id, kind, digest)
 ) STRICT;
 
--- gh has one account on a host at a time, so the host stands for the account.
+-- gh has one account on a host at a time, so the host stands for the account. A source that is not on
+-- GitHub has a poll for each trigger, with no host and the trigger's id for its repo.
 CREATE TABLE polls (
     host       TEXT NOT NULL,
     repo       TEXT NOT NULL,
@@ -53,6 +54,7 @@ CREATE TABLE triggers (
     filter        TEXT NOT NULL,
     choices       TEXT NOT NULL,
     rules         TEXT,
+    writes        TEXT NOT NULL,
     at_once       INTEGER NOT NULL,
     may_wait      INTEGER NOT NULL,
     paused        INTEGER NOT NULL,

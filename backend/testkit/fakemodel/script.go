@@ -78,7 +78,8 @@ func (s *script) advance(next int, role string, b block) int {
 		if _, err := fmt.Sscanf(b.ToolUseID, "toolu_%dx%dx", &id, &step); err != nil || id != s.id {
 			return next
 		}
-		if strings.HasPrefix(b.Content.text(), "[Tool call interrupted") {
+		// The second is what claude records when its host dies and it sees its input end before the signal.
+		if result := b.Content.text(); strings.HasPrefix(result, "[Tool call interrupted") || strings.Contains(result, "Tool permission stream closed") {
 			return step
 		}
 		return step + 1

@@ -66,8 +66,8 @@ func (c *call) main(args []string) int {
 }
 
 func (c *call) root() *cobra.Command {
-	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails or an issue is labelled.",
-		serve(), status(), overview(), doctor(),
+	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails, an issue is labelled or a schedule comes due.",
+		serve(), status(), overview(), upcoming(), doctor(),
 		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), queueCommands(), worktreeCommands(),
 		profileCommands(), modelCommands(), settingsCommands(), completion(),
 	)

@@ -55,9 +55,10 @@ func TestEveryOperationHasACommandAndEveryCommandPrintsJSON(t *testing.T) {
 		"project edit": "p --name n", "project approve": "p --digest d",
 		"trigger create": "--project p --on ci --prompt p", "trigger edit": "t --name n",
 		"session start": "--project p --prompt p", "session edit": "s --title t", "session diff": "s", "session pr": "s --fill",
-		"session run": "s test", "settings set": "theme dark", "completion": "bash",
+		"session run": "s test", "settings set": "theme dark", "completion": "bash", "trigger preview": "--time 08:00",
 	}
-	called := recorder{}
+	// A terminal has no session in view.
+	called := recorder{"app.viewing": true}
 	for _, cmd := range leaves(new(call).root()) {
 		name := strings.TrimPrefix(cmd.CommandPath(), "switchboard ")
 		if name == "serve" {

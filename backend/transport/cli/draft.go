@@ -17,16 +17,19 @@ const defaultLabel = "switchboard"
 
 // sourceFlags are the flags that belong to one source.
 var sourceFlags = map[source.Kind][]string{
-	source.KindCI:     {"branch", "workflow", "cancelled"},
-	source.KindIssues: {"label", "assignee", "anyone"},
+	source.KindCI:       {"branch", "workflow", "cancelled", "mine"},
+	source.KindIssues:   {"label", "assignee", "anyone", "trust-my-label", "state-labels", "state-label", "assign"},
+	source.KindSchedule: scheduleFlagNames,
 }
 
 // draftFlags are what `trigger create` and `trigger edit` share.
 type draftFlags struct {
 	trigger.Draft
-	ci     source.CIFilter
-	issues source.IssuesFilter
-	starts session.StartKind
+	ci       source.CIFilter
+	issues   source.IssuesFilter
+	starts   session.StartKind
+	schedule scheduleFlags
+	renamed  map[string]string
 }
 
 func (f *draftFlags) add(cmd *cobra.Command) {
@@ -34,13 +37,19 @@ func (f *draftFlags) add(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVar(&f.Name, "name", "", "its `NAME`; an empty one follows the source")
 	flags.StringVar(&f.Prompt, "prompt", "", "the `TEXT` that each session starts with; it can hold fields such as {{event.title}}")
-	wordFlag(cmd, &f.Filter.Kind, "on", "the source of its events", source.KindCI, source.KindIssues)
+	wordFlag(cmd, &f.Filter.Kind, "on", "the source of its events", source.Kind("").Values()...)
 	flags.StringVar(&f.ci.Branch, "branch", "", "ci: the `BRANCH` to watch, if not the default one")
 	flags.StringArrayVar(&f.ci.Workflows, "workflow", nil, "ci: only this `WORKFLOW`, by name or file name; repeat for more")
 	flags.BoolVar(&f.ci.Cancelled, "cancelled", false, "ci: also cancelled runs, which is how a job that hangs ends")
+	flags.BoolVar(&f.ci.Mine, "mine", false, "ci: only runs of my commits")
 	flags.StringVar(&f.issues.Label, "label", "", "issues: those with this `LABEL`; "+defaultLabel+" if there is no assignee either")
 	flags.StringVar(&f.issues.Assignee, "assignee", "", "issues: those assigned to this `LOGIN`, or to me")
 	flags.BoolVar(&f.issues.Anyone, "anyone", false, "issues: also those whose author is no collaborator")
+	flags.BoolVar(&f.issues.TrustMyLabel, "trust-my-label", false, "issues: also a stranger's issue that I labelled myself")
+	flags.BoolVar(&f.Writes.StateLabels, "state-labels", false, "issues: keep a label on the issue that says where the work is")
+	flags.StringToStringVar(&f.renamed, "state-label", nil, "issues: rename one as `STATE=NAME`, for working, needs-input, pr-open or failed")
+	flags.BoolVar(&f.Writes.Assign, "assign", false, "issues: assign the issue to me when work starts")
+	f.schedule.add(cmd)
 	wordFlag(cmd, &f.starts, "starts", "what an event starts", session.StartsSession)
 	choiceFlags(cmd, &f.Choices)
 	flags.IntVar(&f.AtOnce, "at-once", f.AtOnce, "at most `N` sessions at a time")
@@ -59,12 +68,32 @@ func (f *draftFlags) apply(c *call, d *trigger.Draft) error {
 	change(c, "may-wait", &d.MayWait, f.MayWait)
 	change(c, "allow", &d.Rules, f.Rules)
 	c.changeChoices(&d.Choices, f.Choices)
-	return f.applyFilter(c, &d.Filter)
+	if err := f.applyFilter(c, &d.Filter); err != nil {
+		return err
+	}
+	return f.applyWrites(c, d)
+}
+
+func (f *draftFlags) applyWrites(c *call, d *trigger.Draft) error {
+	if d.Filter.Kind != source.KindIssues {
+		d.Writes = trigger.Writes{}
+	}
+	change(c, "state-labels", &d.Writes.StateLabels, f.Writes.StateLabels)
+	change(c, "assign", &d.Writes.Assign, f.Writes.Assign)
+	labels := &d.Writes.Labels
+	for state, name := range f.renamed {
+		label := map[string]*string{"working": &labels.Working, "needs-input": &labels.NeedsInput, "pr-open": &labels.PROpen, "failed": &labels.Failed}[state]
+		if label == nil {
+			return usage("There is no state %q. Use working, needs-input, pr-open or failed.", state)
+		}
+		*label = name
+	}
+	return nil
 }
 
 func (f *draftFlags) applyFilter(c *call, filter *source.Filter) error {
 	change(c, "on", &filter.Kind, f.Filter.Kind)
-	kind, err := oneOf("--on", string(filter.Kind), source.KindCI, source.KindIssues)
+	kind, err := oneOf("--on", string(filter.Kind), source.Kind("").Values()...)
 	if err != nil {
 		return err
 	}
@@ -75,11 +104,17 @@ func (f *draftFlags) applyFilter(c *call, filter *source.Filter) error {
 			}
 		}
 	}
+	if kind == source.KindSchedule {
+		times, err := f.schedule.apply(c, filter.Schedule)
+		*filter = source.Filter{Kind: kind, Schedule: times}
+		return err
+	}
 	if kind == source.KindCI {
 		ci := cmp.Or(filter.CI, &source.CIFilter{})
 		change(c, "branch", &ci.Branch, f.ci.Branch)
 		change(c, "workflow", &ci.Workflows, f.ci.Workflows)
 		change(c, "cancelled", &ci.Cancelled, f.ci.Cancelled)
+		change(c, "mine", &ci.Mine, f.ci.Mine)
 		*filter = source.Filter{Kind: kind, CI: ci}
 		return nil
 	}
@@ -87,6 +122,7 @@ func (f *draftFlags) applyFilter(c *call, filter *source.Filter) error {
 	change(c, "label", &issues.Label, f.issues.Label)
 	change(c, "assignee", &issues.Assignee, f.issues.Assignee)
 	change(c, "anyone", &issues.Anyone, f.issues.Anyone)
+	change(c, "trust-my-label", &issues.TrustMyLabel, f.issues.TrustMyLabel)
 	*filter = source.Filter{Kind: kind, Issues: issues}
 	return nil
 }

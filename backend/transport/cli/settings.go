@@ -33,14 +33,18 @@ func settingsCommands() *cobra.Command {
 		set.ValidArgs = append(set.ValidArgs, key)
 	}
 	return group("settings", "Show and change the app's settings",
-		command("show", "Show every setting", plain(api.GetSettings), showSettings), set)
+		command("show", "Show every setting", plain(api.GetSettings), showSettings), set,
+		command("test-notification [KIND]", "Show a notification: started, needs-you, finished, failed or trouble", func(c *call) (engine.Done, error) {
+			return do(c, api.TestNotification, engine.TestNotification{Kind: config.NoticeKind(c.optionalID())})
+		}, showDone))
 }
 
 // eachSetting yields the settings by their names in JSON, so a new one needs no change here.
 func eachSetting(settings *config.Settings) iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {
-		for field, value := range reflect.ValueOf(settings).Elem().Fields() {
-			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); !yield(key, value) {
+		for _, field := range reflect.VisibleFields(reflect.TypeFor[config.Settings]()) {
+			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if key != "" && !yield(key, reflect.ValueOf(settings).Elem().FieldByIndex(field.Index)) {
 				return
 			}
 		}

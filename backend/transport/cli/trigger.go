@@ -12,13 +12,14 @@ import (
 	"switchboard/backend/engine"
 	"switchboard/backend/op"
 	"switchboard/backend/source"
+	"switchboard/backend/source/schedule"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
 )
 
 func triggerCommands() *cobra.Command {
 	return completeIDs(group("trigger", "Say when sessions start by themselves",
-		createTrigger(), listTriggers(),
+		createTrigger(), previewSchedule(), listTriggers(),
 		command("show ID", "Show a trigger", byID(api.GetTrigger), showTrigger),
 		editTrigger(),
 		command("pause ID", "Turn a trigger off", byID(api.PauseTrigger), triggerWas("Paused")),
@@ -84,10 +85,14 @@ func watches(f source.Filter) string {
 	switch {
 	case f.CI != nil:
 		return "failed " + only(f.CI.Cancelled, "or cancelled ") + joined(" of ", "runs", strings.Join(f.CI.Workflows, ", ")) +
-			" on " + cmp.Or(f.CI.Branch, "the default branch")
+			" on " + cmp.Or(f.CI.Branch, "the default branch") + only(f.CI.Mine, ", of my commits")
+	case f.Schedule != nil:
+		name := schedule.Describe(*f.Schedule)
+		return strings.ToLower(name[:1]) + name[1:] + " in " + f.Schedule.Zone
 	case f.Issues != nil:
 		return joined(" ", "issues", only(f.Issues.Label != "", "labelled "+f.Issues.Label),
-			only(f.Issues.Assignee != "", "assigned to "+f.Issues.Assignee), only(f.Issues.Anyone, "from anyone"))
+			only(f.Issues.Assignee != "", "assigned to "+f.Issues.Assignee), only(f.Issues.Anyone, "from anyone"),
+			only(f.Issues.TrustMyLabel && !f.Issues.Anyone, "from anyone if I labelled them"))
 	}
 	return string(f.Kind)
 }
@@ -96,7 +101,8 @@ func showTrigger(p *printer, t trigger.Trigger) {
 	p.fields(slices.Concat([]field{
 		{"Trigger", t.Name}, {"ID", t.ID}, {"Project", t.ProjectID},
 		{"State", joined(": ", triggerState(t), cmp.Or(t.PausedReason, t.CheckError))}, {"Checked", when(t.CheckedAt)},
-		{"Watches", watches(t.Filter)},
+		{"Watches", watches(t.Filter)}, {"Next", when(t.NextAt)},
+		{"On GitHub", joined(", ", only(t.Writes.StateLabels, "keeps a state label"), only(t.Writes.Assign, "assigns the issue to me"))},
 		{"Sessions", fmt.Sprintf("%d busy, of %d at a time", t.Busy, t.AtOnce)},
 		{"Events", fmt.Sprintf("%d in all; %d waiting, of %d that may", t.Events, t.Waiting, t.MayWait)},
 	}, choiceFields(t.Choices), []field{{"May run", strings.Join(t.Rules, "\n")}, {"Prompt", t.Prompt}})...)

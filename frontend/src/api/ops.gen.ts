@@ -81,6 +81,7 @@ export interface CIFilter {
   branch: string;
   workflows: string[];
   cancelled: boolean;
+  mine?: boolean;
 }
 
 export interface Call {
@@ -224,6 +225,7 @@ export interface IssuesFilter {
   label: string;
   assignee: string;
   anyone: boolean;
+  trustMyLabel?: boolean;
 }
 
 export type Level = "ok" | "warning" | "broken";
@@ -255,6 +257,8 @@ export interface ListWorktrees {
   before?: string;
 }
 
+export type Loudness = "off" | "quiet" | "sound";
+
 export interface Message {
   seq: number;
   rev: number;
@@ -284,6 +288,8 @@ export interface MoveInQueue {
   before?: string;
 }
 
+export type NoticeKind = "started" | "needs-you" | "finished" | "failed" | "trouble";
+
 export type OnClose = "ask" | "watch" | "quit";
 
 export interface OpenPullRequest {
@@ -298,6 +304,12 @@ export interface OpenWorkspace {
 }
 
 export type Place = "editor" | "terminal";
+
+export interface PlannedRun {
+  triggerId: string;
+  at: string;
+  more?: number;
+}
 
 export interface ProcIdentity {
   pid: number;
@@ -362,6 +374,8 @@ export interface RemoveWorktree {
   force?: boolean;
 }
 
+export type Repeat = "once" | "daily" | "weekdays" | "weekly" | "monthly" | "cron";
+
 export interface RepoFacts {
   login: string;
   defaultBranch: string;
@@ -393,6 +407,23 @@ export interface Revoke {
 export interface RunCommand {
   id: string;
   command: CommandName;
+}
+
+export interface ScheduleFilter {
+  repeat: Repeat;
+  zone: string;
+  time?: string;
+  date?: string;
+  at?: string;
+  days?: number[];
+  day?: number;
+  cron?: string;
+}
+
+export interface SchedulePreview {
+  name: string;
+  zone: string;
+  next: string[];
 }
 
 export type Scope = "once" | "session" | "trigger";
@@ -515,6 +546,11 @@ export interface Settings {
   terminal: string;
   theme: Theme;
   onClose: OnClose;
+  notifyStarted: Loudness;
+  notifyNeedsYou: Loudness;
+  notifyFinished: Loudness;
+  notifyFailed: Loudness;
+  notifyTrouble: Loudness;
 }
 
 export interface SidebarProject {
@@ -532,9 +568,10 @@ export interface SourceFilter {
   kind: SourceKind;
   ci?: CIFilter;
   issues?: IssuesFilter;
+  schedule?: ScheduleFilter;
 }
 
-export type SourceKind = "ci" | "issues";
+export type SourceKind = "ci" | "issues" | "schedule";
 
 export interface StartSession {
   project: string;
@@ -543,6 +580,13 @@ export interface StartSession {
   choices?: Choices;
   force?: boolean;
   queue?: boolean;
+}
+
+export interface StateLabels {
+  working: string;
+  needsInput: string;
+  prOpen: string;
+  failed: string;
 }
 
 export interface Status {
@@ -561,6 +605,10 @@ export interface Status {
 export interface StorePage {
   limit?: number;
   before?: string;
+}
+
+export interface TestNotification {
+  kind?: NoticeKind;
 }
 
 export type Theme = "system" | "light" | "dark";
@@ -596,6 +644,7 @@ export interface Trigger {
   prompt: string;
   choices: Choices;
   rules: string[];
+  writes?: Writes;
   atOnce: number;
   mayWait: number;
   paused: boolean;
@@ -607,6 +656,7 @@ export interface Trigger {
   events: number;
   checkedAt?: string;
   checkError?: string;
+  nextAt?: string;
 }
 
 export interface TriggerDraft {
@@ -615,6 +665,7 @@ export interface TriggerDraft {
   prompt: string;
   choices: Choices;
   rules: string[];
+  writes?: Writes;
   atOnce: number;
   mayWait: number;
 }
@@ -633,6 +684,13 @@ export interface TriggerEvent {
   at: string;
   seenAt: string;
   sessionState?: SessionState;
+}
+
+export interface Upcoming {
+  queued: Session[];
+  waiting: TriggerEvent[];
+  scheduled: PlannedRun[];
+  triggers: Trigger[];
 }
 
 export interface UpdateProject {
@@ -654,6 +712,10 @@ export interface UpdateSession {
 export interface UpdateTrigger {
   id: string;
   draft: TriggerDraft;
+}
+
+export interface Viewing {
+  session: string;
 }
 
 export interface Workspace {
@@ -680,6 +742,12 @@ export type WorkspaceKind = "worktree" | "folder";
 
 export type WorkspaceState = "planned" | "ready" | "removed";
 
+export interface Writes {
+  stateLabels: boolean;
+  labels?: StateLabels;
+  assign: boolean;
+}
+
 export interface Operations {
   /** Checks git, gh, claude, the data folder and every project. */
   "app.doctor": { in: Record<string, never>; out: Diagnosis };
@@ -687,6 +755,10 @@ export interface Operations {
   "app.sidebar": { in: Record<string, never>; out: SidebarProject[] };
   /** Says what the running engine is doing. */
   "app.status": { in: Record<string, never>; out: Status };
+  /** Lists what is queued, what is scheduled for the next 7 days, and every trigger. */
+  "app.upcoming": { in: Record<string, never>; out: Upcoming };
+  /** Says which session the user is looking at, which then makes no notification. */
+  "app.viewing": { in: Viewing; out: Record<string, never> };
   /** Allows the content that was shown to run. */
   "approvals.approve": { in: Approve; out: Record<string, never> };
   /** Shows what a repository's agent settings and git hooks would run. */
@@ -769,6 +841,8 @@ export interface Operations {
   "sessions.update": { in: UpdateSession; out: Session };
   /** Returns the app's settings. */
   "settings.get": { in: Record<string, never>; out: Settings };
+  /** Shows a notification as the settings have it for one kind. */
+  "settings.notify": { in: TestNotification; out: Done };
   /** Replaces the app's settings. */
   "settings.update": { in: Settings; out: Settings };
   /** Checks a trigger now. */
@@ -783,6 +857,8 @@ export interface Operations {
   "triggers.list": { in: ListTriggers; out: { items: Trigger[]; more: boolean; } };
   /** Turns a trigger off. */
   "triggers.pause": { in: Ref; out: Trigger };
+  /** Names a schedule and gives its next three times. */
+  "triggers.preview": { in: ScheduleFilter; out: SchedulePreview };
   /** Undoes the deletion of a trigger. */
   "triggers.restore": { in: Ref; out: Trigger };
   /** Turns a trigger on, marking what is there as seen. */
@@ -803,6 +879,8 @@ export const operations = {
   "app.doctor": { service: "AppService", method: "Doctor", query: true, topics: ["projects", "holds"] },
   "app.sidebar": { service: "AppService", method: "Sidebar", query: true, topics: ["projects", "sessions"] },
   "app.status": { service: "AppService", method: "Status", query: true, topics: ["sessions", "triggers", "projects", "holds"] },
+  "app.upcoming": { service: "AppService", method: "Upcoming", query: true, topics: ["sessions", "triggers", "events", "checks", "projects"] },
+  "app.viewing": { service: "AppService", method: "Viewing", query: false, topics: [] },
   "approvals.approve": { service: "ApprovalsService", method: "Approve", query: false, topics: [] },
   "approvals.review": { service: "ApprovalsService", method: "Review", query: true, topics: ["approvals"] },
   "approvals.revoke": { service: "ApprovalsService", method: "Revoke", query: false, topics: [] },
@@ -844,6 +922,7 @@ export const operations = {
   "sessions.stop": { service: "SessionsService", method: "Stop", query: false, topics: [] },
   "sessions.update": { service: "SessionsService", method: "Update", query: false, topics: [] },
   "settings.get": { service: "SettingsService", method: "Get", query: true, topics: ["settings"] },
+  "settings.notify": { service: "SettingsService", method: "Notify", query: false, topics: [] },
   "settings.update": { service: "SettingsService", method: "Update", query: false, topics: [] },
   "triggers.check": { service: "TriggersService", method: "Check", query: false, topics: [] },
   "triggers.create": { service: "TriggersService", method: "Create", query: false, topics: [] },
@@ -851,6 +930,7 @@ export const operations = {
   "triggers.get": { service: "TriggersService", method: "Get", query: true, topics: ["triggers", "checks", "events", "sessions"] },
   "triggers.list": { service: "TriggersService", method: "List", query: true, topics: ["triggers", "checks", "events", "sessions"] },
   "triggers.pause": { service: "TriggersService", method: "Pause", query: false, topics: [] },
+  "triggers.preview": { service: "TriggersService", method: "Preview", query: true, topics: [] },
   "triggers.restore": { service: "TriggersService", method: "Restore", query: false, topics: [] },
   "triggers.resume": { service: "TriggersService", method: "Resume", query: false, topics: [] },
   "triggers.update": { service: "TriggersService", method: "Update", query: false, topics: [] },
@@ -864,6 +944,9 @@ export const operations = {
 export const eventFields = {
   ci: ["title", "url", "number", "workflow", "branch", "commit", "repo"],
   issues: ["title", "url", "number", "author", "branch", "repo"],
+  schedule: ["title", "date", "time"],
 } as const;
 
 export const triggerLimits = { atOnce: 3, mostAtOnce: 10, mayWait: 10, mostMayWait: 100 } as const;
+
+export const defaultStateLabels: StateLabels = { working: "switchboard: working", needsInput: "switchboard: needs input", prOpen: "switchboard: pr open", failed: "switchboard: failed" };
