@@ -1,6 +1,6 @@
 import { Plus, SquarePen } from "lucide-react";
-import { useState } from "react";
-import { type Project, type SourceKind, type Trigger, useOp } from "@/api";
+import { type Project, useOp } from "@/api";
+import { openTriggerEditor } from "@/features/trigger/open";
 import { TriggersTab } from "@/features/trigger/TriggersTab";
 import { Button, buttonClass } from "@/ui/Button";
 import { onDemand } from "@/ui/onDemand";
@@ -11,7 +11,6 @@ import { Loaded } from "@/ui/States";
 import { SessionsTab } from "./SessionsTab";
 
 const SettingsTab = onDemand(async () => (await import("./SettingsTab")).SettingsTab);
-const TriggerEditor = onDemand(async () => (await import("@/features/trigger/editor/TriggerEditor")).TriggerEditor);
 const WorktreesTab = onDemand(async () => (await import("@/features/worktree/WorktreesTab")).WorktreesTab);
 
 const tabNames: Record<ProjectTab, string> = {
@@ -26,7 +25,6 @@ export function ProjectPage({ id, tab }: { id: string; tab: ProjectTab }) {
 }
 
 function Tabs({ project, tab }: { project: Project; tab: ProjectTab }) {
-  const [editing, setEditing] = useState<Trigger | SourceKind>();
   const actions = {
     sessions: (
       <Link to={{ page: "new", projectId: project.id }} className={buttonClass("primary")}>
@@ -34,7 +32,7 @@ function Tabs({ project, tab }: { project: Project; tab: ProjectTab }) {
       </Link>
     ),
     triggers: (
-      <Button variant="primary" icon={Plus} disabled={!project.repo} onClick={() => setEditing("issues")}>
+      <Button variant="primary" icon={Plus} onClick={() => openTriggerEditor({ projectId: project.id })}>
         New trigger
       </Button>
     ),
@@ -62,10 +60,9 @@ function Tabs({ project, tab }: { project: Project; tab: ProjectTab }) {
       }
     >
       {tab === "sessions" && <SessionsTab project={project} />}
-      {tab === "triggers" && <TriggersTab project={project} onEdit={setEditing} />}
+      {tab === "triggers" && <TriggersTab project={project} />}
       {tab === "worktrees" && <WorktreesTab project={project} />}
       {tab === "settings" && <SettingsTab project={project} />}
-      {editing && <TriggerEditor project={project} from={editing} onClose={() => setEditing(undefined)} />}
     </Page>
   );
 }

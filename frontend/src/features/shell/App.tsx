@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { desktop, type SidebarProject, useOp } from "@/api";
 import { Sidebar } from "@/features/sidebar/Sidebar";
+import { TriggerEditorHost } from "@/features/trigger/EditorHost";
 import { Boundary } from "@/ui/Boundary";
 import { onDemand } from "@/ui/onDemand";
 import { href, navigate, type Route, useRoute } from "@/ui/router";
@@ -68,6 +69,7 @@ export function App() {
           </>
         )}
       </main>
+      <TriggerEditorHost />
       <Boundary key={dialog}>
         {dialog === "search" && <SearchDialog open onClose={close} />}
         {dialog === "add-project" && <AddProjectDialog onClose={close} />}

@@ -1,5 +1,5 @@
-import { Pause, Pencil, Play, RefreshCw, Trash2 } from "lucide-react";
-import { call, type Project, type Trigger, useAction } from "@/api";
+import { Fragment } from "react";
+import { type Project, type Trigger, useOp } from "@/api";
 import { describeChoices, resolve } from "@/features/choices/labels";
 import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
@@ -9,27 +9,21 @@ import { Pill, tones } from "@/ui/Pill";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
 import { Switch } from "@/ui/Switch";
-import { toast } from "@/ui/toast";
+import { useTriggerActions } from "./actions";
 import { Events } from "./Events";
 import { sources } from "./sources";
+import { localZone, moment } from "./sources/schedule/words";
+import { writeTags } from "./writes";
 
-interface TriggerCardProps {
-  trigger: Trigger;
-  project: Project;
-  onEdit: () => void;
-}
-
-export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
-  const { id, name, paused, filter } = trigger;
+export function TriggerCard({ trigger, project }: { trigger: Trigger; project: Project }) {
+  const { name, paused, filter } = trigger;
   const source = sources[filter.kind];
-  const check = useAction("triggers.check", { onSuccess: ({ message }) => toast.say(message) });
-  const toggle = useAction(paused ? "triggers.resume" : "triggers.pause");
-  const remove = useAction("triggers.delete", {
-    onSuccess: () => toast.undo(`Deleted ${name}.`, () => call("triggers.restore", { id })),
-  });
+  const { edit, check, toggle, all } = useTriggerActions(trigger);
+  const login = useOp("projects.facts", { id: project.id }, { enabled: filter.issues?.assignee === "me" }).data?.login;
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
   const slots = resolve(trigger.choices, project.defaults).workspace === "folder" ? 1 : trigger.atOnce;
-  const tags = new Set(source.tags(filter));
+  const tags = new Set([...source.tags(filter, login), ...writeTags(trigger.writes)]);
+  tags.delete(name);
 
   return (
     <article aria-label={name} className="card @container">
@@ -42,7 +36,7 @@ export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
         <div className="min-w-0 flex-1">
           <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
             <h2 className="flex min-w-0 font-semibold text-md">
-              <button type="button" title="Edit" onClick={onEdit} className="truncate rounded hover:underline">
+              <button type="button" title="Edit" onClick={edit.run} className="truncate rounded hover:underline">
                 {name}
               </button>
             </h2>
@@ -52,15 +46,12 @@ export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
           </div>
           <p className="text-muted text-sm">
             {describeChoices(trigger.choices, project.defaults)}
-            {!paused &&
-              (trigger.checkedAt ? (
-                <>
-                  {" "}
-                  · checked <Ago at={trigger.checkedAt} suffix />
-                </>
-              ) : (
-                " · not checked yet"
-              ))}
+            {!paused && (
+              <>
+                {" "}
+                · <Timing trigger={trigger} />
+              </>
+            )}
           </p>
         </div>
         <div className="flex @max-2xl:flex-col items-end gap-1.5 empty:hidden">
@@ -72,24 +63,21 @@ export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
             </Pill>
           )}
         </div>
-        <Button icon={RefreshCw} busy={check.isPending} onClick={() => check.mutate({ id })}>
-          <span className="@max-2xl:sr-only">{check.isPending ? "Checking…" : "Check now"}</span>
-        </Button>
-        <Switch label={`${name} is on`} checked={!paused} onChange={() => toggle.mutate({ id })} />
+        {check && (
+          <Button icon={check.icon} busy={check.busy} onClick={check.run}>
+            <span className="@max-2xl:sr-only">{check.busy ? "Checking…" : check.label}</span>
+          </Button>
+        )}
+        <Switch label={`${name} is on`} checked={!paused} onChange={toggle.run} />
         <Menu label={`More for ${name}`} className="-ml-1">
-          <MenuItem icon={Pencil} onClick={onEdit}>
-            Edit…
-          </MenuItem>
-          <MenuItem icon={RefreshCw} onClick={() => check.mutate({ id })}>
-            Check now
-          </MenuItem>
-          <MenuItem icon={paused ? Play : Pause} onClick={() => toggle.mutate({ id })}>
-            {paused ? "Resume" : "Pause"}
-          </MenuItem>
-          <MenuSeparator />
-          <MenuItem danger icon={Trash2} onClick={() => remove.mutate({ id })}>
-            Delete
-          </MenuItem>
+          {all.map(({ label, icon, danger, run }) => (
+            <Fragment key={label}>
+              {danger && <MenuSeparator />}
+              <MenuItem icon={icon} danger={danger} onClick={run}>
+                {label}
+              </MenuItem>
+            </Fragment>
+          ))}
         </Menu>
       </div>
       {trouble && (
@@ -99,5 +87,20 @@ export function TriggerCard({ trigger, project, onEdit }: TriggerCardProps) {
       )}
       {trigger.events > 0 && <Events trigger={trigger} />}
     </article>
+  );
+}
+
+/** When a schedule is next due, on the user's own clock, or when any other trigger last looked. */
+function Timing({ trigger: { filter, nextAt, checkedAt } }: { trigger: Trigger }) {
+  if (filter.schedule) {
+    if (!nextAt) return "done";
+    return `next ${moment(nextAt, localZone())}${filter.schedule.zone === localZone() ? "" : " your time"}`;
+  }
+  return checkedAt ? (
+    <>
+      checked <Ago at={checkedAt} suffix />
+    </>
+  ) : (
+    "not checked yet"
   );
 }

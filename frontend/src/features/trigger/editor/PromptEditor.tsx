@@ -1,6 +1,6 @@
 import { acceptCompletion, closeCompletion } from "@codemirror/autocomplete";
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
-import { Prec } from "@codemirror/state";
+import { Compartment, Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { fieldChips } from "./fieldChips";
@@ -31,17 +31,20 @@ const completionKeys = Prec.highest(
   ]),
 );
 
+const chips = new Compartment();
+
 interface PromptEditorProps {
-  /** The text to start with. It is read again only when `fields` changes. */
-  initial: string;
+  value: string;
   fields: readonly string[];
   onChange: (prompt: string) => void;
 }
 
-export function PromptEditor({ initial, fields, onChange }: PromptEditorProps) {
+/** A prompt with chips for its fields. A value set from outside is an edit like any other, and can be undone. */
+export function PromptEditor({ value, fields, onChange }: PromptEditorProps) {
   const parent = useRef<HTMLDivElement>(null);
-  const text = useEffectEvent(() => initial);
-  const changed = useEffectEvent(onChange);
+  const editor = useRef<EditorView>(null);
+  const text = useEffectEvent(() => value);
+  const changed = useEffectEvent((prompt: string) => prompt !== value && onChange(prompt));
 
   useLayoutEffect(() => {
     const view = new EditorView({
@@ -50,7 +53,7 @@ export function PromptEditor({ initial, fields, onChange }: PromptEditorProps) {
       selection: { anchor: text().replaceAll("\r\n", "\n").length },
       extensions: [
         completionKeys,
-        fieldChips(fields),
+        chips.of([]),
         history(),
         keymap.of([...standardKeymap, ...historyKeymap]),
         placeholder("What should Claude do?"),
@@ -60,8 +63,17 @@ export function PromptEditor({ initial, fields, onChange }: PromptEditorProps) {
         EditorView.updateListener.of((update) => update.docChanged && changed(update.state.doc.toString())),
       ],
     });
+    editor.current = view;
     return () => view.destroy();
-  }, [fields]);
+  }, []);
+
+  useLayoutEffect(() => editor.current?.dispatch({ effects: chips.reconfigure(fieldChips(fields)) }), [fields]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || view.state.doc.eq(view.state.toText(value))) return;
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value } });
+  }, [value]);
 
   return <div ref={parent} />;
 }

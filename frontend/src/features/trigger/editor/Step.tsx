@@ -8,19 +8,17 @@ interface StepProps {
   hint?: string;
   /** Makes the step fold, and stands for its content while it is folded. */
   summary?: string;
-  /** Unfolds it, and leaves it to the user from then on. */
+  /** Starts unfolded, because its content is not at its defaults. */
   unfold?: boolean;
+  /** Keeps it unfolded while it has a fault to show. */
+  faulty?: boolean;
   children: ReactNode;
 }
 
 /** A numbered section of the editor. */
-export function Step({ number, title, hint, summary, unfold, children }: StepProps) {
+export function Step({ number, title, hint, summary, unfold, faulty, children }: StepProps) {
   const [open, setOpen] = useState(!summary || unfold);
-  const [asked, setAsked] = useState(unfold);
-  if (asked !== unfold) {
-    setAsked(unfold);
-    if (unfold) setOpen(true);
-  }
+  if (faulty && !open) setOpen(true);
   const heading = (
     <>
       <span

@@ -1,7 +1,6 @@
 import { X } from "lucide-react";
 import { useRef, useState } from "react";
 import {
-  eventFields,
   type Project,
   type SourceFilter,
   type SourceKind,
@@ -10,50 +9,54 @@ import {
   triggerLimits,
   useOp,
 } from "@/api";
-import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { resolve } from "@/features/choices/labels";
-import { RulesEditor } from "@/features/choices/RulesEditor";
 import { Button, IconButton } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
-import { cx } from "@/ui/cx";
 import { DialogFooter, DialogFrame } from "@/ui/Dialog";
 import { FieldError } from "@/ui/Field";
-import { count } from "@/ui/format";
 import { Sentence } from "@/ui/Sentence";
 import { Bolt } from "@/ui/SessionState";
 import { Notice } from "@/ui/States";
+import type { Start } from "../open";
 import { sources } from "../sources";
-import { firstDraft, withSource } from "./draft";
+import type { Starter } from "../starters";
+import { describeWrites, writeTags } from "../writes";
+import { draftOf, inForce, newDraft, withSource } from "./draft";
 import { Limits } from "./Limits";
 import { Name } from "./Name";
-import { PromptEditor } from "./PromptEditor";
+import { OnGitHub } from "./OnGitHub";
 import { SourcePicker } from "./SourcePicker";
 import { Step } from "./Step";
+import { Summary } from "./Summary";
 import { useSave } from "./useSave";
+import { WhatStarts } from "./WhatStarts";
 
 interface TriggerEditorProps {
   project: Project;
-  /** The trigger to change, or the source of a new one. */
-  from: Trigger | SourceKind;
+  /** The trigger to change. Without it, a new one begins with `start`. */
+  trigger?: Trigger;
+  start: Start;
+  onSaved: () => void;
   onClose: () => void;
 }
 
 /** The fields whose faults are shown beside them. Any other fault is shown above the buttons. */
-const placed = /^(name|prompt|rules|atOnce|mayWait|filter\.\w+\.\w+)$/;
+const placed = /^(name|prompt|rules|atOnce|mayWait|(filter|writes)\.\w+\.\w+)$/;
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
-export function TriggerEditor({ project, from, onClose }: TriggerEditorProps) {
-  const id = typeof from === "string" ? undefined : from.id;
-  const facts = useOp("projects.facts", { id: project.id }, { staleTime: 0 });
-  const defaultBranch = facts.data?.defaultBranch || project.defaultBranch;
-  const [first] = useState(() => firstDraft(from, defaultBranch));
+export function TriggerEditor({ project, trigger, start, onSaved, onClose }: TriggerEditorProps) {
+  const id = trigger?.id;
+  const [first] = useState(() => (trigger ? draftOf(trigger, project.defaultBranch) : newDraft(start, project)));
   const [draft, setDraft] = useState(first);
   const [leaving, setLeaving] = useState(false);
   const filters = useRef<Partial<Record<SourceKind, SourceFilter>>>({});
-  const { form, save, submit } = useSave(project.id, id, onClose);
+  const { form, save, submit } = useSave(project.id, id, onSaved);
 
-  const { kind } = draft.filter;
+  const { kind, issues } = draft.filter;
   const source = sources[kind];
+  const facts = useOp("projects.facts", { id: project.id }, { staleTime: 0, enabled: Boolean(source.onGitHub) });
+  const defaultBranch = facts.data?.defaultBranch || project.defaultBranch;
+  const effective = inForce(draft);
   const inFolder = resolve(draft.choices, project.defaults).workspace === "folder";
   const atOnce = inFolder ? 1 : draft.atOnce;
   const fault = save.error;
@@ -63,12 +66,16 @@ export function TriggerEditor({ project, from, onClose }: TriggerEditorProps) {
     setDraft((now) => ({ ...now, ...change }));
     if (fault) save.reset();
   }
-  function pickSource(next: SourceKind) {
+  function switchTo(next: SourceKind): TriggerDraft {
     filters.current[kind] = draft.filter;
-    set(withSource(draft, next, filters.current[next]));
+    return withSource(draft, next, filters.current[next]);
+  }
+  function pickStarter({ kind: next, name = "", filter, prompt }: Starter) {
+    const switched = switchTo(next);
+    set({ name: switched.name || name, filter: filter ?? switched.filter, prompt });
   }
   function leave() {
-    if (same(draft, first) || same(draft, firstDraft(kind, defaultBranch))) onClose();
+    if (same(draft, first) || same(draft, withSource(first, kind))) onClose();
     else setLeaving(true);
   }
 
@@ -91,7 +98,7 @@ export function TriggerEditor({ project, from, onClose }: TriggerEditorProps) {
         }
         onSubmit={(event) => {
           event.preventDefault();
-          if (!save.isPending) save.mutate(draft);
+          if (!save.isPending) save.mutate(effective);
         }}
       >
         <div className="px-6 pt-4.25 pb-4">
@@ -107,76 +114,59 @@ export function TriggerEditor({ project, from, onClose }: TriggerEditorProps) {
           </div>
           <FieldError error={errorAt("name")} />
           <p className="wrap-anywhere mt-2.5 max-h-24 overflow-hidden rounded-lg bg-violet-soft px-3 py-2.25 [&_b]:font-semibold">
-            When {source.when(draft.filter, defaultBranch)}, start a session in{" "}
-            <b>{inFolder ? "the project folder" : "a new worktree"}</b>.{" "}
-            {atOnce > 1 ? (
-              <>
-                Up to <b>{atOnce}</b> at once.
-              </>
-            ) : (
-              <>
-                <b>One</b> at a time.
-              </>
-            )}
+            <Summary draft={effective} project={{ defaults: project.defaults, defaultBranch }} />
           </p>
         </div>
 
         <div className="min-h-0 overflow-y-auto">
           <Step number={1} title="When should it start?">
-            <SourcePicker value={kind} onChange={pickSource} />
+            <SourcePicker value={kind} project={project} onChange={(next) => set(switchTo(next))} />
+            {!project.repo && project.problem && (
+              <p className="wrap-anywhere text-muted text-sm">
+                <Sentence text={project.problem} />
+              </p>
+            )}
           </Step>
           <Step number={2} title={source.question}>
             <source.Section
               filter={draft.filter}
               onChange={(filter) => set({ filter })}
               project={project}
+              stateLabels={Boolean(draft.writes?.stateLabels)}
               facts={facts.data}
               errorAt={errorAt}
             />
-            {facts.error && (
+            {source.onGitHub && facts.error && (
               <Notice className="text-sm">
                 <Sentence text={facts.error.message} />
               </Notice>
             )}
           </Step>
-          <Step number={3} title="What does it start?" hint="Type {{ for a field">
-            <div
-              className={cx(
-                "rounded-lg border has-[.cm-focused]:ring-focus",
-                errorAt("prompt") ? "border-red" : "border-line-strong",
-              )}
+          {issues && (
+            <Step
+              number={3}
+              title="What happens on GitHub?"
+              summary={describeWrites(effective.writes)}
+              unfold={writeTags(first.writes).length > 0}
+              faulty={fault?.field?.startsWith("writes.")}
             >
-              <PromptEditor initial={draft.prompt} fields={eventFields[kind]} onChange={(prompt) => set({ prompt })} />
-              <div className="px-3 pt-1 pb-2.5">
-                <ChoiceChips
-                  value={draft.choices}
-                  defaults={project.defaults}
-                  onChange={(choices) => set({ choices })}
-                />
-              </div>
-            </div>
-            <FieldError error={errorAt("prompt")} />
+              <OnGitHub
+                issues={issues}
+                writes={draft.writes}
+                onChange={(writes) => set({ writes })}
+                errorAt={errorAt}
+              />
+            </Step>
+          )}
+          <Step number={issues ? 4 : 3} title="What does it start?" hint="Type {{ for a field">
+            <WhatStarts draft={draft} project={project} onChange={set} onStarter={pickStarter} errorAt={errorAt} />
           </Step>
           <Step
-            number={4}
-            title="May run without asking"
-            summary={draft.rules.length ? count(draft.rules.length, "rule") : "No rules"}
-            unfold={first.rules.length > 0 || Boolean(errorAt("rules"))}
-          >
-            <p className="text-muted text-sm">
-              Narrow rules keep sessions from waiting all day for you to allow the tests.
-            </p>
-            <RulesEditor value={draft.rules} onChange={(rules) => set({ rules })} error={errorAt("rules")} />
-          </Step>
-          <Step
-            number={5}
+            number={issues ? 5 : 4}
             title="Limits"
             summary={`${atOnce} at a time, ${draft.mayWait} may wait`}
-            unfold={
-              first.atOnce !== triggerLimits.atOnce ||
-              first.mayWait !== triggerLimits.mayWait ||
-              Boolean(errorAt("atOnce") ?? errorAt("mayWait"))
-            }
+            unfold={first.atOnce !== triggerLimits.atOnce || first.mayWait !== triggerLimits.mayWait}
+            faulty={Boolean(errorAt("atOnce") ?? errorAt("mayWait"))}
           >
             <Limits draft={draft} inFolder={inFolder} onChange={set} errorAt={errorAt} />
           </Step>

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { firstDraft, withSource } from "./draft";
+import { newDraft, withSource } from "./draft";
 
 test("the starting prompt follows the source, and a written one stays", () => {
-  const draft = firstDraft("issues", "main");
-  expect(withSource(draft, "ci")).toEqual(firstDraft("ci", "main"));
+  const draft = newDraft({}, { repo: "acme/api" });
+  expect(withSource(draft, "ci")).toEqual(newDraft({ kind: "ci" }, { repo: "acme/api" }));
   expect(withSource({ ...draft, prompt: "Mine" }, "ci").prompt).toBe("Mine");
 });

@@ -1,27 +1,44 @@
-import { type SourceKind, type Trigger, type TriggerDraft, triggerLimits } from "@/api/ops.gen";
+import { type Project, type SourceKind, type Trigger, type TriggerDraft, triggerLimits } from "@/api/ops.gen";
+import type { Start } from "../open";
 import { sources } from "../sources";
+import { starters } from "../starters";
 
-/** What the editor starts with. A name that only follows the source is left empty, so that it goes on following. */
-export function firstDraft(from: Trigger | SourceKind, defaultBranch: string): TriggerDraft {
-  if (typeof from === "string") {
-    const { filter, prompt } = sources[from];
-    return {
-      name: "",
-      filter,
-      prompt,
-      choices: {},
-      rules: [],
-      atOnce: triggerLimits.atOnce,
-      mayWait: triggerLimits.mayWait,
-    };
-  }
-  const { name, filter, prompt, choices, rules, atOnce, mayWait } = from;
-  const follows = name === sources[filter.kind].name(filter, defaultBranch);
-  return { name: follows ? "" : name, filter, prompt, choices, rules, atOnce, mayWait };
+/** A new trigger. In a project that is not on GitHub, that is a schedule unless `start` says otherwise. */
+export function newDraft(start: Start, { repo }: Pick<Project, "repo">): TriggerDraft {
+  const filter = start.filter ?? sources[start.kind ?? (repo ? "issues" : "schedule")].filter;
+  return {
+    name: start.name ?? "",
+    filter,
+    prompt: start.prompt?.trim() || sources[filter.kind].prompt,
+    choices: start.choices ?? {},
+    rules: [],
+    atOnce: triggerLimits.atOnce,
+    mayWait: triggerLimits.mayWait,
+  };
 }
 
-/** Changes the source. The prompt changes with it, unless the user wrote it. */
+/** A saved trigger. A name that only follows the source is left empty, so that it goes on following. */
+export function draftOf(trigger: Trigger, defaultBranch: string): TriggerDraft {
+  const { name, filter, prompt, choices, rules, writes, atOnce, mayWait } = trigger;
+  const follows = name === sources[filter.kind].name(filter, defaultBranch);
+  return { name: follows ? "" : name, filter, prompt, choices, rules, writes, atOnce, mayWait };
+}
+
+/** Changes the source. The prompt and the name change with it, unless the user wrote them. */
 export function withSource(draft: TriggerDraft, kind: SourceKind, filter = sources[kind].filter): TriggerDraft {
-  const written = draft.prompt.trim() !== "" && draft.prompt !== sources[draft.filter.kind].prompt;
-  return { ...draft, filter, prompt: written ? draft.prompt : sources[kind].prompt };
+  const written = draft.prompt.trim() !== "" && !starters.some(({ prompt }) => prompt === draft.prompt);
+  const named = !starters.some(({ name }) => name === draft.name);
+  return { ...draft, filter, name: named ? draft.name : "", prompt: written ? draft.prompt : sources[kind].prompt };
+}
+
+/** Drops the choices that the filter hides. The editor keeps them, for when the filter is changed back. */
+export function inForce(draft: TriggerDraft): TriggerDraft {
+  const { issues } = draft.filter;
+  if (!issues) return { ...draft, writes: undefined };
+  const trustMyLabel = (issues.trustMyLabel && !issues.anyone && issues.label !== "") || undefined;
+  return {
+    ...draft,
+    filter: { ...draft.filter, issues: { ...issues, trustMyLabel } },
+    writes: draft.writes && { ...draft.writes, assign: draft.writes.assign && !issues.assignee },
+  };
 }

@@ -1,7 +1,8 @@
 import { CircleX, GitBranch } from "lucide-react";
 import type { CIFilter } from "@/api";
 import { FieldError, Input } from "@/ui/Field";
-import { Switch } from "@/ui/Switch";
+import { Chip, toggled } from "./Chip";
+import { Option } from "./Option";
 import type { SectionProps, Source } from "./source";
 
 const blank: CIFilter = { branch: "", workflows: [], cancelled: false };
@@ -10,7 +11,7 @@ const branchOf = (branch: string, defaultBranch: string) => branch.trim() || def
 
 export const ci: Source = {
   label: "CI fails on a branch",
-  pitch: "A failed run starts a session that reads the log and fixes the cause.",
+  onGitHub: true,
   icon: CircleX,
   question: "Which runs?",
   filter: { kind: "ci", ci: blank },
@@ -21,11 +22,18 @@ export const ci: Source = {
     ...(ci.branch ? [ci.branch] : []),
     ...(ci.workflows.length > 3 ? [`${ci.workflows.length} workflows`] : ci.workflows),
     ...(ci.cancelled ? ["also cancelled"] : []),
+    ...(ci.mine ? ["only my commits"] : []),
   ],
   when: ({ ci = blank }, defaultBranch) => (
     <>
-      {ci.workflows.length > 0 ? <b>{anyOf.format(ci.workflows)}</b> : "a workflow"} fails
+      When {ci.workflows.length > 0 ? <b>{anyOf.format(ci.workflows)}</b> : "a workflow"} fails
       {ci.cancelled && " or is cancelled"} on <b>{branchOf(ci.branch, defaultBranch)}</b>
+      {ci.mine && (
+        <>
+          {" "}
+          for <b>a commit of yours</b>
+        </>
+      )}
     </>
   ),
   Section,
@@ -33,10 +41,7 @@ export const ci: Source = {
 
 function Section({ filter: { ci = blank }, onChange, project, facts, errorAt }: SectionProps) {
   const set = (change: Partial<CIFilter>) => onChange({ kind: "ci", ci: { ...ci, ...change } });
-  const toggle = (name: string) =>
-    set({
-      workflows: ci.workflows.includes(name) ? ci.workflows.filter((other) => other !== name) : [...ci.workflows, name],
-    });
+  const toggle = (name: string) => set({ workflows: toggled(ci.workflows, name) });
   const workflows = [...new Set([...(facts?.workflows ?? []), ...ci.workflows])];
   return (
     <>
@@ -44,26 +49,20 @@ function Section({ filter: { ci = blank }, onChange, project, facts, errorAt }: 
         <label htmlFor="branch" className="text-muted leading-7">
           Branch
         </label>
-        <div className="flex items-center justify-between gap-4">
-          <Input
-            id="branch"
-            name="filter.ci.branch"
-            icon={GitBranch}
-            className="flex-1"
-            placeholder={`${facts?.defaultBranch || project.defaultBranch} (the default branch)`}
-            aria-invalid={Boolean(errorAt("filter.ci.branch"))}
-            value={ci.branch}
-            onChange={(event) => set({ branch: event.target.value })}
-          />
-          <Switch checked={ci.cancelled} onChange={(cancelled) => set({ cancelled })}>
-            <span title="A job that hangs ends as cancelled.">Also cancelled runs</span>
-          </Switch>
-        </div>
+        <Input
+          id="branch"
+          name="filter.ci.branch"
+          icon={GitBranch}
+          placeholder={`${facts?.defaultBranch || project.defaultBranch} (the default branch)`}
+          aria-invalid={Boolean(errorAt("filter.ci.branch"))}
+          value={ci.branch}
+          onChange={(event) => set({ branch: event.target.value })}
+        />
         <span className="text-muted leading-6">Workflows</span>
         <fieldset aria-label="Workflows" className="flex min-w-0 flex-wrap items-center gap-1.5">
-          <Chip name="All" on={ci.workflows.length === 0} onClick={() => set({ workflows: [] })} />
+          <Chip text="All" on={ci.workflows.length === 0} onClick={() => set({ workflows: [] })} />
           {workflows.map((name) => (
-            <Chip key={name} name={name} on={ci.workflows.includes(name)} onClick={() => toggle(name)} />
+            <Chip key={name} text={name} on={ci.workflows.includes(name)} onClick={() => toggle(name)} />
           ))}
           {facts && workflows.length === 0 && (
             <span className="ml-1 text-muted text-sm">{project.repo} has no workflows yet.</span>
@@ -71,19 +70,14 @@ function Section({ filter: { ci = blank }, onChange, project, facts, errorAt }: 
         </fieldset>
       </div>
       <FieldError error={errorAt("filter.ci.branch") ?? errorAt("filter.ci.workflows")} />
+      <Option label="Only my commits" checked={Boolean(ci.mine)} onChange={(mine) => set({ mine: mine || undefined })}>
+        {ci.mine
+          ? `Only runs that ${facts ? `@${facts.login}` : "you"} set off.`
+          : "For a team, so that one computer takes each failure."}
+      </Option>
+      <Option label="Also cancelled runs" checked={ci.cancelled} onChange={(cancelled) => set({ cancelled })}>
+        A job that hangs ends as cancelled.
+      </Option>
     </>
-  );
-}
-
-function Chip({ name, on, onClick }: { name: string; on: boolean; onClick: () => void }) {
-  return (
-    <button
-      type="button"
-      aria-pressed={on}
-      onClick={onClick}
-      className="h-6 max-w-56 truncate rounded-full border border-line-strong px-2.5 font-medium text-muted text-sm hover:text-text aria-pressed:border-violet aria-pressed:bg-violet-soft aria-pressed:text-violet"
-    >
-      {name}
-    </button>
   );
 }

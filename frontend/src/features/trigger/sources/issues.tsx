@@ -5,7 +5,7 @@ import { FieldError, Input } from "@/ui/Field";
 import { Segmented } from "@/ui/Segmented";
 import { SelectChip } from "@/ui/SelectChip";
 import { Notice } from "@/ui/States";
-import { Switch } from "@/ui/Switch";
+import { Option } from "./Option";
 import type { SectionProps, Source } from "./source";
 
 const me = "me";
@@ -14,18 +14,22 @@ const who = (assignee: string) => (assignee === me ? "you" : `@${assignee.replac
 
 export const issues: Source = {
   label: "Issues for you",
-  pitch: "An issue that gets a label, or is assigned to you, starts a session.",
+  onGitHub: true,
   icon: CircleDot,
   question: "Which issues?",
   filter: { kind: "issues", issues: blank },
   prompt: "Work on issue {{event.number}}, {{event.title}}. Write a failing test first, then fix it and run the tests.",
   baseline: "Issues that match now are marked as seen. Only new ones start a session.",
   name: () => "Issues for you",
-  tags: ({ issues: { label, assignee, anyone } = blank }) =>
-    [label, assignee && `assigned to ${who(assignee)}`, anyone ? "from anyone" : ""].filter(Boolean),
-  when: ({ issues: { label, assignee, anyone } = blank }) => (
+  tags: ({ issues: { label, assignee, anyone, trustMyLabel } = blank }, login = me) =>
+    [
+      label,
+      assignee && `assigned to ${who(assignee === me ? login : assignee)}`,
+      anyone ? "from anyone" : trustMyLabel ? "trusts my label" : "",
+    ].filter(Boolean),
+  when: ({ issues: { label, assignee, anyone, trustMyLabel } = blank }) => (
     <>
-      an issue{" "}
+      When an issue{" "}
       {anyone && (
         <>
           from <b>anyone</b>{" "}
@@ -43,6 +47,12 @@ export const issues: Source = {
         </>
       )}
       {!label && !assignee && "matches"}
+      {trustMyLabel && (
+        <>
+          {" "}
+          (a stranger’s too, <b>if you labelled it</b>)
+        </>
+      )}
     </>
   ),
   Section,
@@ -56,7 +66,7 @@ const matches = [
 
 type Match = (typeof matches)[number]["value"];
 
-function Section({ filter: { issues = blank }, onChange, project, facts, errorAt }: SectionProps) {
+function Section({ filter: { issues = blank }, onChange, project, stateLabels, facts, errorAt }: SectionProps) {
   // These cannot be read off the filter while one of its inputs is empty.
   const [match, setMatch] = useState<Match>(!issues.assignee ? "label" : issues.label ? "both" : "assignee");
   const [someoneElse, setSomeoneElse] = useState(![me, ""].includes(issues.assignee));
@@ -131,20 +141,26 @@ function Section({ filter: { issues = blank }, onChange, project, facts, errorAt
       </div>
       {match === "both" && assignee}
       <FieldError error={errorAt("filter.issues.label") ?? errorAt("filter.issues.assignee")} />
-      <div className="flex items-center justify-between gap-4">
-        <Switch checked={!issues.anyone} onChange={(only) => set({ anyone: !only })}>
-          Only from collaborators
-        </Switch>
-        <span className={issues.anyone ? "text-amber text-sm" : "text-muted text-sm"}>
-          {issues.anyone
-            ? "A stranger’s issue can start a session on this computer."
-            : "Other people’s issues wait for Start anyway."}
-        </span>
-      </div>
-      {match === "label" && facts && facts.collaborators > 1 && (
+      <Option label="Only from collaborators" checked={!issues.anyone} onChange={(only) => set({ anyone: !only })}>
+        {issues.anyone ? (
+          <span className="text-amber">A stranger’s issue can start a session on this computer.</span>
+        ) : (
+          "Other people’s issues wait for Start anyway."
+        )}
+      </Option>
+      {!issues.anyone && match !== "assignee" && (
+        <Option
+          label="Trust an issue that I labelled myself"
+          checked={Boolean(issues.trustMyLabel)}
+          onChange={(trust) => set({ trustMyLabel: trust || undefined })}
+        >
+          Whoever opened it. Read it before you label it.
+        </Option>
+      )}
+      {match === "label" && !stateLabels && facts && facts.collaborators > 1 && (
         <Notice icon={Users} className="text-sm">
           {project.repo} has {facts.collaborators} collaborators. Everyone’s {issues.label} issues will start here. Pick
-          Both for only yours.
+          Both, or turn on state labels in 3.
         </Notice>
       )}
     </>

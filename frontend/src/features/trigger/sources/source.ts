@@ -6,6 +6,8 @@ export interface SectionProps {
   filter: SourceFilter;
   onChange: (filter: SourceFilter) => void;
   project: Project;
+  /** Whether the trigger keeps a state label on its issues. */
+  stateLabels: boolean;
   /** Undefined until GitHub has answered. */
   facts?: RepoFacts;
   /** The message of the last fault, if it is about this field. */
@@ -15,8 +17,8 @@ export interface SectionProps {
 /** All that the cards and the editor know of one source. */
 export interface Source {
   label: string;
-  /** What it does, in one sentence. */
-  pitch: string;
+  /** It needs the project to have a GitHub repository. */
+  onGitHub?: boolean;
   icon: LucideIcon;
   /** The heading of its section in the editor. */
   question: string;
@@ -27,9 +29,9 @@ export interface Source {
   baseline: string;
   /** The name that the engine gives a trigger which has none. */
   name(filter: SourceFilter, defaultBranch: string): string;
-  /** The filter as pills for a card. */
-  tags(filter: SourceFilter): string[];
-  /** What follows "When" in the editor's sentence. */
+  /** The filter as pills for a card. `login` is the account that gh is signed in with. */
+  tags(filter: SourceFilter, login?: string): string[];
+  /** How the editor's sentence opens, up to its first comma. */
   when(filter: SourceFilter, defaultBranch: string): ReactNode;
   /** An input's `name` is the field that faults call it by. A required one says in `data-missing` what it lacks. */
   Section: ComponentType<SectionProps>;

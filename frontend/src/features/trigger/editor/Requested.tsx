@@ -1,0 +1,31 @@
+import { useEffect, useState } from "react";
+import { call, type Project, type Trigger } from "@/api";
+import { navigate } from "@/ui/router";
+import { toast } from "@/ui/toast";
+import { closeTriggerEditor, type EditorRequest } from "../open";
+import { TriggerEditor } from "./TriggerEditor";
+
+/** Reads what the editor was asked for once, so that no later change resets what is being typed. */
+export function Requested({ projectId, triggerId, start = {}, onSaved }: EditorRequest) {
+  const [found, setFound] = useState<[Project, Trigger | undefined]>();
+  useEffect(() => {
+    Promise.all([
+      call("projects.get", { id: projectId }),
+      triggerId ? call("triggers.get", { id: triggerId }) : undefined,
+    ]).then(setFound, (fault) => {
+      toast.fault(fault);
+      closeTriggerEditor();
+    });
+  }, [projectId, triggerId]);
+  if (!found) return null;
+
+  function saved() {
+    closeTriggerEditor();
+    onSaved?.();
+    if (!triggerId) navigate({ page: "project", id: projectId, tab: "triggers" });
+  }
+  const [project, trigger] = found;
+  return (
+    <TriggerEditor project={project} trigger={trigger} start={start} onSaved={saved} onClose={closeTriggerEditor} />
+  );
+}
