@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
@@ -140,8 +141,8 @@ func (e *Engine) checkProject(ctx context.Context, id string) Finding {
 	switch {
 	case err != nil:
 		return trouble(name, err)
-	case p.Problem != "":
-		return Finding{name, Warning, p.Problem}
+	case p.Problem != "" || p.Resolve().Problem != "":
+		return Finding{name, Warning, strings.TrimSpace(p.Problem + " " + p.Resolve().Problem)}
 	}
 	return Finding{name, Fine, fmt.Sprintf("%s is a checkout of %s.", p.Path, p.Repo)}
 }

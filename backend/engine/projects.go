@@ -60,7 +60,7 @@ func (e *Engine) AddProject(ctx context.Context, in AddProject) (p project.Proje
 			return p, err
 		}
 		p.ID, p.CreatedAt = store.NewID(), tx.Now
-		return p, tx.SaveProject(p)
+		return p.Described(), tx.SaveProject(p)
 	})
 }
 
@@ -151,12 +151,20 @@ func (e *Engine) projectID(ref string) (string, error) {
 
 // Projects lists projects.
 func (e *Engine) Projects(_ context.Context, page store.Page) (store.List[project.Project], error) {
-	return e.store.Projects(page)
+	list, err := e.store.Projects(page)
+	for i, p := range list.Items {
+		list.Items[i] = p.Described()
+	}
+	return list, err
 }
 
 // Project returns one project.
 func (e *Engine) Project(_ context.Context, in Ref) (project.Project, error) {
-	return e.store.Project(in.ID)
+	p, err := e.store.Project(in.ID)
+	if err != nil {
+		return p, err
+	}
+	return p.Described(), nil
 }
 
 // UpdateProject changes a project. Commands that the user types are approved by that.
@@ -174,14 +182,42 @@ func (e *Engine) UpdateProject(_ context.Context, in UpdateProject) (project.Pro
 		if in.Defaults != nil {
 			p.Defaults = *in.Defaults
 		}
-		if c := in.Commands; c != nil {
-			p.Commands = project.Commands{Install: strings.TrimSpace(c.Install), Test: strings.TrimSpace(c.Test), Build: strings.TrimSpace(c.Build)}
+		if in.Commands != nil {
+			p.Type(*in.Commands)
 		}
 		others, err := tx.AllProjects()
 		if err := cmp.Or(err, nameFree(others, p), checkChoices(tx.Queries, &p.Defaults)); err != nil {
 			return p, err
 		}
-		return p, tx.SaveProject(p)
+		return p.Described(), tx.SaveProject(p)
+	})
+}
+
+// ApproveCommand allows a line from a file to run, or withdraws that. Line is what the user was shown.
+type ApproveCommand struct {
+	ID       string              `json:"id"`
+	Command  project.CommandName `json:"command"`
+	Line     string              `json:"line"`
+	Withdraw bool                `json:"withdraw,omitzero"`
+}
+
+// ApproveCommand allows an imported or a repository's command to run for as long as it stays as it is.
+func (e *Engine) ApproveCommand(_ context.Context, in ApproveCommand) (project.Project, error) {
+	if !slices.Contains(in.Command.Values(), in.Command) {
+		return project.Project{}, fault.Field("command", "There is no command %q. Use install, test or build.", in.Command)
+	}
+	return write(e, func(tx *store.Tx) (project.Project, error) {
+		p, err := tx.Project(in.ID)
+		switch {
+		case err != nil:
+			return p, err
+		case in.Withdraw:
+			in.Line = ""
+		case in.Line == "" || in.Line != p.Resolve().Offered.Line(in.Command):
+			return p, fault.New(fault.Conflict, "That is not the %s command that waits for approval in %s. It may have changed: read it again.", in.Command, p.Name)
+		}
+		p.Approved.Set(in.Command, in.Line)
+		return p.Described(), tx.SaveProject(p)
 	})
 }
 

@@ -33,7 +33,7 @@ func projectCommands() *cobra.Command {
 			}
 			return do(c, api.RepoFacts, engine.Ref{ID: p.ID})
 		}, showFacts),
-		editProject(), removeProject(), approvals(), approve(), revoke(),
+		editProject(), removeProject(), approvals(), approve(), revoke(), approveCommand(),
 	), api.ListProjects, func(p project.Project) (string, string) { return p.ID, p.Name })
 }
 
@@ -151,9 +151,8 @@ func showProject(p *printer, shown project.Project) {
 		{"Project", shown.Name}, {"ID", shown.ID}, {"Path", shown.Path},
 		{"Repository", joined("/", shown.Host, shown.Repo)}, {"Remote", shown.Remote}, {"Default branch", shown.DefaultBranch},
 		{"Problem", shown.Problem},
-	}, choiceFields(shown.Defaults), []field{
-		{"Install", shown.Commands.Install}, {"Test", shown.Commands.Test}, {"Build", shown.Commands.Build},
-	})...)
+		{"Warning", shown.InForce.Problem},
+	}, choiceFields(shown.InForce.Defaults), commandFields(shown))...)
 }
 
 func showFacts(p *printer, facts engine.RepoFacts) {
