@@ -30,8 +30,8 @@ test("a first run says what is wrong, and adds projects", async ({ page, stage, 
   await page.getByRole("button", { name: "Add project" }).click();
   await page.getByLabel("Folder").fill(plain);
   await page.keyboard.press("Enter");
-  await expect(page.getByText("Triggers need a GitHub repository")).toBeVisible();
-  await expect(page.getByRole("button", { name: "New trigger" })).toBeDisabled();
+  await expect(page.getByText("Schedules work without one.")).toBeVisible();
+  await expect(page.getByRole("button", { name: /^Fix CI/ })).toBeHidden();
 
   await page.getByRole("button", { name: "Fold api" }).click();
   await page.reload();

@@ -72,7 +72,7 @@ test("a CI trigger is written, refused, edited, paused and deleted", async ({ pa
   await stage.addWorkflow("lint");
   await stage.script("Repair", model.say("Fixed."));
   await open();
-  await page.getByRole("button", { name: /^CI fails on a branch/ }).click();
+  await page.getByRole("button", { name: /^Fix CI/ }).click();
   const editor = page.getByRole("dialog");
   const name = editor.getByRole("textbox", { name: "Name" });
   await editor.getByRole("button", { name: "test", exact: true }).click();

@@ -1,26 +1,63 @@
 import { Folder, FolderOpen } from "lucide-react";
-import { useState } from "react";
-import { desktop, toFault, useAction } from "@/api";
+import { type ReactNode, useState } from "react";
+import { desktop, type Project, toFault, useAction } from "@/api";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { navigate } from "@/ui/router";
 import { toast } from "@/ui/toast";
 
-/** Takes a folder, typed or picked, and opens the new project's triggers. */
-export function AddProjectForm({ onAdded }: { onAdded?: () => void }) {
+async function pickFolder(onPicked: (path: string) => void) {
+  const picked = await desktop?.PickFolder().catch((reason) => toast.fault(toFault(reason)));
+  if (picked) onPicked(picked);
+}
+
+interface FolderFieldProps {
+  value: string;
+  hint: string;
+  error?: string;
+  onChange: (path: string) => void;
+  /** Gets a folder that came from the system's picker. */
+  onPicked: (path: string) => void;
+  children?: ReactNode;
+}
+
+/** A folder, typed or picked. */
+export function FolderField({ value, hint, error, onChange, onPicked, children }: FolderFieldProps) {
+  return (
+    <Field label="Folder" hint={hint} error={error}>
+      <div className="flex gap-2">
+        <Input
+          autoFocus
+          icon={Folder}
+          placeholder="~/code/api"
+          className="flex-1"
+          value={value}
+          onChange={(event) => onChange(event.target.value)}
+        />
+        {desktop && (
+          <Button icon={FolderOpen} onClick={() => pickFolder(onPicked)}>
+            Choose…
+          </Button>
+        )}
+        {children}
+      </div>
+    </Field>
+  );
+}
+
+/** Takes a folder and opens the new project's triggers. */
+export function AddProjectForm({ onAdded }: { onAdded?: (project: Project) => void }) {
   const [path, setPath] = useState("");
   const add = useAction("projects.add", {
     quiet: true,
-    onSuccess({ id }) {
-      onAdded?.();
-      navigate({ page: "project", id, tab: "triggers" });
+    onSuccess(project) {
+      onAdded?.(project);
+      navigate({ page: "project", id: project.id, tab: "triggers" });
     },
   });
 
-  async function pick() {
-    const picked = await desktop?.PickFolder().catch((reason) => toast.fault(toFault(reason)));
-    if (!picked) return;
+  function addPicked(picked: string) {
     setPath(picked);
     add.mutate({ path: picked });
   }
@@ -29,34 +66,21 @@ export function AddProjectForm({ onAdded }: { onAdded?: () => void }) {
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        if (desktop && !path.trim()) void pick();
+        if (desktop && !path.trim()) void pickFolder(addPicked);
         else add.mutate({ path });
       }}
     >
-      <Field
-        label="Folder"
-        hint="A git checkout on this computer. Triggers need it to have a GitHub remote."
+      <FolderField
+        value={path}
+        hint="A git checkout on this computer. Triggers for CI and issues need a GitHub remote."
         error={add.error?.message}
+        onChange={setPath}
+        onPicked={addPicked}
       >
-        <div className="flex gap-2">
-          <Input
-            autoFocus
-            icon={Folder}
-            placeholder="~/code/api"
-            className="flex-1"
-            value={path}
-            onChange={(event) => setPath(event.target.value)}
-          />
-          {desktop && (
-            <Button icon={FolderOpen} onClick={pick}>
-              Choose…
-            </Button>
-          )}
-          <Button type="submit" variant="primary" busy={add.isPending}>
-            Add project
-          </Button>
-        </div>
-      </Field>
+        <Button type="submit" variant="primary" busy={add.isPending}>
+          Add project
+        </Button>
+      </FolderField>
     </form>
   );
 }

@@ -1,9 +1,12 @@
-import { FolderGit2 } from "lucide-react";
+import { ChevronDown, Clock, FolderGit2, Zap } from "lucide-react";
 import { useRef, useState } from "react";
-import { type Choices, type Project, type StartSession, useAction, useOp } from "@/api";
+import { type Choices, type Project, type SourceKind, type StartSession, useAction, useOp } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
+import { FolderField } from "@/features/project/AddProject";
+import { openTriggerEditor } from "@/features/trigger/open";
 import { Button, buttonClass } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
+import { Menu, MenuItem } from "@/ui/Menu";
 import { Link, navigate } from "@/ui/router";
 import { SelectChip } from "@/ui/SelectChip";
 import { Sentence } from "@/ui/Sentence";
@@ -13,6 +16,7 @@ import { blank, isBlank, useDraft } from "./composer/draft";
 import { PromptBox } from "./composer/PromptBox";
 
 const lastProjectKey = "last-project";
+const anotherFolder = "another-folder";
 
 /** The page that starts a session by hand: in the given project, or else the one last used. */
 export function NewSession({ projectId }: { projectId?: string }) {
@@ -49,18 +53,49 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
   const [draft, change] = useDraft("new");
   const [choices, setChoices] = useState<Choices>({});
   const [atLimit, setAtLimit] = useState<string>();
+  /** The folder to work in, while that is not one of the projects. */
+  const [folder, setFolder] = useState<string>();
+  const add = useAction("projects.add", { quiet: true });
   const start = useAction("sessions.start", {
-    onSuccess: ({ id }) => {
+    onSuccess: ({ id, projectId }) => {
       change(blank);
-      localStorage.setItem(lastProjectKey, project.id);
+      localStorage.setItem(lastProjectKey, projectId);
       navigate({ page: "session", id });
     },
     onError: ({ kind, message }) => setAtLimit(kind === "confirm" ? message : undefined),
   });
 
+  const busy = start.isPending || add.isPending;
+
+  function pickProject(projectId: string) {
+    add.reset();
+    setFolder(projectId === anotherFolder ? "" : undefined);
+    if (projectId !== anotherFolder) navigate({ page: "new", projectId }, { replace: true });
+  }
+  /** Runs `next` in the chosen project. A folder that is not a project yet becomes one first. */
+  function inProject(next: (projectId: string) => void) {
+    if (busy) return;
+    if (folder === undefined) return next(project.id);
+    function onSuccess({ id }: Project) {
+      pickProject(id);
+      next(id);
+    }
+    const known = projects.find(({ path }) => path === folder.trim());
+    if (known) onSuccess(known);
+    else add.mutate({ path: folder }, { onSuccess });
+  }
   function submit(how?: Pick<StartSession, "force" | "queue">) {
-    if (isBlank(draft) || start.isPending) return;
-    start.mutate({ project: project.id, prompt: draft.text, images: draft.images, choices, ...how });
+    if (isBlank(draft)) return;
+    inProject((project) => start.mutate({ project, prompt: draft.text, images: draft.images, choices, ...how }));
+  }
+  function startLater(kind?: SourceKind) {
+    inProject((projectId) =>
+      openTriggerEditor({
+        projectId,
+        start: { kind, prompt: draft.text, choices },
+        onSaved: () => change({ text: "" }),
+      }),
+    );
   }
   useShortcut("mod+enter", () => submit());
 
@@ -71,18 +106,32 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
         <SelectChip
           label="Project"
           icon={FolderGit2}
-          value={project.id}
-          options={projects.map(({ id, name, path }) => ({ value: id, label: name, hint: path }))}
-          onChange={(projectId) => navigate({ page: "new", projectId }, { replace: true })}
+          value={folder === undefined ? project.id : anotherFolder}
+          options={[
+            ...projects.map(({ id, name, path }) => ({ value: id, label: name, hint: path })),
+            { value: anotherFolder, label: "Another folder…" },
+          ]}
+          onChange={pickProject}
         />
       </div>
+      {folder !== undefined && (
+        <FolderField
+          value={folder}
+          hint="A git checkout. It becomes one of your projects."
+          error={add.error?.message}
+          onChange={setFolder}
+          onPicked={setFolder}
+        />
+      )}
       <PromptBox
         field={field}
         tall
         label="What should Claude do?"
         draft={draft}
         onChange={change}
-        chips={<ChoiceChips value={choices} defaults={project.defaults} onChange={setChoices} />}
+        chips={
+          <ChoiceChips value={choices} defaults={folder === undefined ? project.defaults : {}} onChange={setChoices} />
+        }
       />
       {start.error && start.error.kind !== "confirm" && (
         <div role="alert">
@@ -92,16 +141,39 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
         </div>
       )}
       <div className="flex items-center gap-4">
-        <p className="min-w-0 flex-1 truncate text-muted text-sm">{project.path}</p>
-        <Button
-          variant="primary"
-          keys="mod+enter"
-          disabled={isBlank(draft)}
-          busy={start.isPending}
-          onClick={() => submit()}
-        >
-          Start session
-        </Button>
+        <p className="min-w-0 flex-1 truncate text-muted text-sm">{folder === undefined && project.path}</p>
+        <div className="flex gap-px">
+          <Button
+            className="rounded-r-none"
+            variant="primary"
+            keys="mod+enter"
+            disabled={isBlank(draft)}
+            busy={busy}
+            onClick={() => submit()}
+          >
+            Start
+          </Button>
+          <Menu
+            trigger={
+              <Button
+                variant="primary"
+                icon={ChevronDown}
+                aria-label="More ways to start"
+                className="w-7 rounded-l-none px-0!"
+              />
+            }
+          >
+            <MenuItem icon={Clock} onClick={() => startLater("schedule")}>
+              Schedule…
+            </MenuItem>
+            <MenuItem icon={Zap} onClick={() => startLater()}>
+              Start when…
+            </MenuItem>
+            {draft.images.length > 0 && (
+              <p className="px-2 py-1 text-muted text-sm">These take the text, without the images.</p>
+            )}
+          </Menu>
+        </div>
       </div>
       {atLimit && (
         <Confirm

@@ -1,18 +1,19 @@
-import type { Project, TriggerDraft } from "@/api";
+import type { Choices, TriggerDraft } from "@/api";
 import { resolve } from "@/features/choices/labels";
 import { sources } from "../sources";
 
 interface SummaryProps {
   draft: TriggerDraft;
-  project: Pick<Project, "defaults" | "defaultBranch">;
+  defaults: Choices;
+  defaultBranch: string;
 }
 
 /** Says in a sentence or two what a trigger will do. */
-export function Summary({ draft: { filter, choices, writes, atOnce }, project }: SummaryProps) {
-  const inFolder = resolve(choices, project.defaults).workspace === "folder";
+export function Summary({ draft: { filter, choices, writes, atOnce }, defaults, defaultBranch }: SummaryProps) {
+  const inFolder = resolve(choices, defaults).workspace === "folder";
   return (
     <>
-      {sources[filter.kind].when(filter, project.defaultBranch)}, start a session in{" "}
+      {sources[filter.kind].when(filter, defaultBranch)}, start a session in{" "}
       <b>{inFolder ? "the project folder" : "a new worktree"}</b>.
       {writes?.stateLabels && (
         <>

@@ -21,7 +21,7 @@ import type { Start } from "../open";
 import { sources } from "../sources";
 import type { Starter } from "../starters";
 import { describeWrites, writeTags } from "../writes";
-import { draftOf, inForce, newDraft, withSource } from "./draft";
+import { draftOf, newDraft, toSave, withSource } from "./draft";
 import { Limits } from "./Limits";
 import { Name } from "./Name";
 import { OnGitHub } from "./OnGitHub";
@@ -56,7 +56,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
   const source = sources[kind];
   const facts = useOp("projects.facts", { id: project.id }, { staleTime: 0, enabled: Boolean(source.onGitHub) });
   const defaultBranch = facts.data?.defaultBranch || project.defaultBranch;
-  const effective = inForce(draft);
+  const effective = toSave(draft);
   const inFolder = resolve(draft.choices, project.defaults).workspace === "folder";
   const atOnce = inFolder ? 1 : draft.atOnce;
   const fault = save.error;
@@ -114,7 +114,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
           </div>
           <FieldError error={errorAt("name")} />
           <p className="wrap-anywhere mt-2.5 max-h-24 overflow-hidden rounded-lg bg-violet-soft px-3 py-2.25 [&_b]:font-semibold">
-            <Summary draft={effective} project={{ defaults: project.defaults, defaultBranch }} />
+            <Summary draft={effective} defaults={project.defaults} defaultBranch={defaultBranch} />
           </p>
         </div>
 

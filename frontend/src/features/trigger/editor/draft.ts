@@ -32,7 +32,7 @@ export function withSource(draft: TriggerDraft, kind: SourceKind, filter = sourc
 }
 
 /** Drops the choices that the filter hides. The editor keeps them, for when the filter is changed back. */
-export function inForce(draft: TriggerDraft): TriggerDraft {
+export function toSave(draft: TriggerDraft): TriggerDraft {
   const { issues } = draft.filter;
   if (!issues) return { ...draft, writes: undefined };
   const trustMyLabel = (issues.trustMyLabel && !issues.anyone && issues.label !== "") || undefined;
