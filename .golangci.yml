@@ -86,7 +86,7 @@ linters:
         plumbing:
           list-mode: lax
           files:
-            - "${base-path}/backend/{fault,feed,git,github,home,op,principal,proc,stamp,version}/**"
+            - "${base-path}/backend/{fault,feed,git,github,home,op,principal,proc,secret,stamp,version}/**"
             - "!$test"
           deny:
             - { pkg: switchboard/, desc: plumbing imports only plumbing }

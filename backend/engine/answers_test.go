@@ -25,6 +25,16 @@ func (w *world) parked(id string) engine.SessionDetail {
 	return s
 }
 
+// lastCall returns the result of a session's newest call.
+func (w *world) lastCall(id string) (result session.Result) {
+	for _, m := range do(w, api.ReadMessages, engine.ReadMessages{ID: id}).Messages {
+		if m.Extra.Result != nil {
+			result = *m.Extra.Result
+		}
+	}
+	return result
+}
+
 func parkAtOnce(s *config.Settings) { s.ParkSeconds = 1 }
 
 func TestAParkedAllowCoversOneIdenticalCallInTheSameFolder(t *testing.T) {
@@ -37,6 +47,8 @@ func TestAParkedAllowCoversOneIdenticalCallInTheSameFolder(t *testing.T) {
 
 	s := w.parked(twice)
 	require.NoFileExists(t, filepath.Join(s.Path, "runs"))
+	require.Positive(t, s.CostUSD, "a parked process has no result to bring its cost")
+	require.Equal(t, session.Interrupted, w.lastCall(twice).Cut)
 	w.allow(twice)
 	w.parked(twice)
 	require.Equal(t, "x\n", w.read(s.Path, "runs"))
@@ -74,6 +86,7 @@ func TestQuestionsPlansAndDenialsReachTheAgent(t *testing.T) {
 			do(w, api.Answer, engine.Answer{Session: id, Decision: agent.Decision{Message: "stay offline"}})
 			w.reaches(id, session.Finished)
 			require.Contains(t, w.lastRequest().Body, "stay offline")
+			require.Equal(t, session.Denied, w.lastCall(id).Cut)
 		})
 	}
 }

@@ -110,7 +110,10 @@ func (e *Engine) publish(ctx context.Context, ref string, do func(publication) (
 	if err != nil {
 		return Done{}, err
 	}
-	return done, e.store.Write(func(tx *store.Tx) error { return tx.Say(s.ID, session.MessageNotice, done.Message) })
+	if err := e.store.Write(func(tx *store.Tx) error { return tx.Say(s.ID, session.MessageNotice, done.Message) }); err != nil {
+		return done, err
+	}
+	return done, e.keeper.Reassess(ctx, w.ID)
 }
 
 // Commit commits everything in a session's workspace.
@@ -131,13 +134,22 @@ func (p publication) pushable() error {
 	return nil
 }
 
+func (p publication) push(ctx context.Context) (keeper.Destination, error) {
+	to, err := p.Destination(ctx)
+	if err != nil {
+		return to, err
+	}
+	return to, worktree.Push(ctx, p.Repo, p.ID, to.Remote, p.hooks)
+}
+
 // Push pushes a session's own branch.
 func (e *Engine) Push(ctx context.Context, in Ref) (Done, error) {
 	return e.publish(ctx, in.ID, func(p publication) (Done, error) {
 		if err := p.pushable(); err != nil {
 			return Done{}, err
 		}
-		return Done{Message: fmt.Sprintf("Pushed %s.", p.Branch)}, worktree.Push(ctx, p.Repo, p.ID, p.Project.Remote, p.hooks)
+		to, err := p.push(ctx)
+		return Done{Message: fmt.Sprintf("Pushed %s to %s.", p.Branch, to.Remote)}, err
 	})
 }
 
@@ -161,33 +173,19 @@ func (e *Engine) OpenPullRequest(ctx context.Context, in OpenPullRequest) (Done,
 		case changes.Uncommitted:
 			_, err = worktree.Commit(ctx, p.Path, title, p.hooks)
 		}
-		if err == nil {
-			err = worktree.Push(ctx, p.Repo, p.ID, p.Project.Remote, p.hooks)
+		if err != nil {
+			return Done{}, err
 		}
+		to, err := p.push(ctx)
 		if err != nil {
 			return Done{}, err
 		}
 		pull, err := e.github.Client(p.Project.Host).CreatePullRequest(github.Urgent(ctx), p.Project.Repo,
-			github.NewPullRequest{Title: title, Body: in.Body, Head: p.Branch, Base: p.Base})
+			github.NewPullRequest{Title: title, Body: in.Body, Head: to.Head, Base: p.Base})
 		if err != nil {
 			return Done{}, err
 		}
-		return Done{Message: fmt.Sprintf("Pull request #%d is open.", pull.Number), URL: pull.URL}, e.notePull(ctx, p.ID, *pull)
-	})
-}
-
-func (e *Engine) notePull(ctx context.Context, workspaceID string, pull github.PullRequest) error {
-	return e.store.Write(func(tx *store.Tx) error {
-		w, err := tx.EditWorkspace(workspaceID, func(w *workspace.Workspace) { w.PullNumber, w.PullURL = pull.Number, pull.URL })
-		if err != nil {
-			return err
-		}
-		_, err = tx.EditSession(w.SessionID, func(s *session.Session) {
-			if s.State == session.Finished || s.State == session.Stopped {
-				s.Detail = keeper.Outcome(ctx, w)
-			}
-		})
-		return err
+		return Done{Message: fmt.Sprintf("Pull request #%d is open.", pull.Number), URL: pull.URL}, e.keeper.NotePull(p.ID, *pull)
 	})
 }
 
@@ -201,7 +199,10 @@ func (e *Engine) RunCommand(ctx context.Context, in RunCommand) (session.Result,
 	if err != nil {
 		return session.Result{}, err
 	}
-	line := p.Commands.Line(in.Command)
+	line, err := p.Resolve().Line(in.Command)
+	if err != nil {
+		return session.Result{}, err
+	}
 	if line == "" {
 		return session.Result{}, fault.Field("command", "%s has no %q command. Set install, test or build in the project's settings.", p.Name, in.Command)
 	}

@@ -83,7 +83,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	e.log, e.logFile = options.Home.Log()
 	e.github = github.NewHub(github.Options{Clock: e.clock, Transport: options.Transport})
 	sources := map[source.Kind]source.Source{source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github), source.KindSchedule: schedule.Source{}}
-	e.keeper = &keeper.Keeper{Store: e.store}
+	e.keeper = &keeper.Keeper{Store: e.store, GitHub: e.github}
 	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home}
 	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Sources: sources, Dispatch: e.dispatch}
 	e.runner = &runner.Supervisor{

@@ -165,6 +165,9 @@ func (e *Engine) StopSession(ctx context.Context, in Ref) (session.Session, erro
 	if err == nil {
 		err = e.runner.Await(ctx, s.ID)
 	}
+	if err == nil {
+		err = e.keeper.Reassess(ctx, s.WorkspaceID)
+	}
 	if err != nil {
 		return s, err
 	}

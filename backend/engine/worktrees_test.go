@@ -42,6 +42,42 @@ func TestAWorktreeIsReadyAndIsRebuiltUnderItsSession(t *testing.T) {
 	w.reaches(s.ID, session.Finished)
 	require.Equal(t, "KEY=1", w.read(s.Path, "秘密.env"))
 	require.Equal(t, "x\n", w.read(s.Path, "installed"))
+
+	// With the agent's edits in it, an install could run them unasked.
+	w.write(filepath.Join(s.Path, "package.json"), "{}")
+	do(w, api.RemoveWorktree, engine.RemoveWorktree{ID: s.ID, Force: true})
+	w.send(s.ID, "Once more")
+	w.reaches(s.ID, session.Finished)
+	require.NoFileExists(t, filepath.Join(s.Path, "installed"))
+	require.Contains(t, w.said(s.ID), "nothing is installed")
+}
+
+func TestAPullRequestThatWasOpenedByOtherMeansIsFound(t *testing.T) {
+	w := newWorld(t)
+	s := w.finished("Begin")
+	w.write(filepath.Join(s.Path, "fix.txt"), "fixed")
+	do(w, api.Commit, engine.Commit{ID: s.ID, Message: "Fix"})
+	require.Equal(t, "1 file", w.reaches(s.ID, session.Finished).Detail)
+
+	w.Model.On("Publish", fakemodel.Bash("git push origin HEAD && gh api repos/acme/api/pulls -f title=Fix -f base=main -f head="+s.Branch))
+	w.send(s.ID, "Publish")
+	w.reaches(s.ID, session.NeedsYou)
+	w.allow(s.ID)
+	require.Equal(t, "PR #1", w.reaches(s.ID, session.Finished).Detail)
+}
+
+func TestWorkOnAnUpstreamIsPushedToTheUsersFork(t *testing.T) {
+	w := newWorld(t)
+	fork := w.GitHub.AddRepo("maintainer/api")
+	w.git(w.Checkout, "remote", "rename", "origin", "upstream")
+	w.git(w.Checkout, "remote", "add", "origin", fork.URL())
+	s := w.finished("Begin")
+	require.Equal(t, w.Repo.Head("main"), s.Workspace.BaseSHA)
+	w.write(filepath.Join(s.Path, "fix.txt"), "fixed")
+	do(w, api.Commit, engine.Commit{ID: s.ID, Message: "Fix"})
+	do(w, api.Push, engine.Ref{ID: s.ID})
+	require.NotEmpty(t, fork.Head(s.Branch))
+	require.Empty(t, w.Repo.Head(s.Branch))
 }
 
 func TestNoWayOfRemovingAWorktreeLosesWork(t *testing.T) {

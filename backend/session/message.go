@@ -68,7 +68,21 @@ type Extra struct {
 type Result struct {
 	Output string `json:"output"`
 	Failed bool   `json:"failed"`
+	// Cut is set when a failed call is not the tool's own failure.
+	Cut Cut `json:"cut,omitzero"`
 }
+
+// Cut is why a call has no result of its own.
+type Cut string
+
+// The reasons.
+const (
+	Denied      Cut = "denied"
+	Interrupted Cut = "interrupted" // its process was parked, stopped or lost
+)
+
+// Values lists every reason.
+func (Cut) Values() []Cut { return []Cut{Denied, Interrupted} }
 
 const (
 	textClip  = 64 << 10

@@ -106,17 +106,22 @@ func (q Queries) MessageByKey(sessionID, key string) (session.Message, bool, err
 
 // OpenMessages lists, whole and in order, the messages that are pending or streaming.
 func (q Queries) OpenMessages(sessionID string) ([]session.Message, error) {
-	found, err := all[session.Message](q.db.Table("messages INDEXED BY messages_open").Select("*").
-		Where("session_id = ? AND (pending OR streaming)", sessionID).Order("seq"))
-	for i := 0; err == nil && i < len(found); i++ {
-		found[i], err = q.whole(found[i])
-	}
-	return found, err
+	return q.wholes(q.db.Table("messages INDEXED BY messages_open").Select("*").Where("session_id = ? AND (pending OR streaming)", sessionID))
+}
+
+// UnansweredCalls lists, whole and in order, the calls that have no result.
+func (q Queries) UnansweredCalls(sessionID string) ([]session.Message, error) {
+	return q.wholes(q.db.Table("messages INDEXED BY messages_unanswered").Select("*").
+		Where("session_id = ? AND kind = 'call' AND extra -> 'result' IS NULL", sessionID))
 }
 
 // Inputs lists, whole and in order, the prompt and the follow-ups.
 func (q Queries) Inputs(sessionID string) ([]session.Message, error) {
-	found, err := all[session.Message](q.messages(sessionID).Where("kind = ?", session.MessageUser).Order("seq"))
+	return q.wholes(q.messages(sessionID).Where("kind = ?", session.MessageUser))
+}
+
+func (q Queries) wholes(rows *gorm.DB) ([]session.Message, error) {
+	found, err := all[session.Message](rows.Order("seq"))
 	for i := 0; err == nil && i < len(found); i++ {
 		found[i], err = q.whole(found[i])
 	}

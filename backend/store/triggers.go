@@ -76,9 +76,12 @@ func (tx *Tx) SaveTrigger(t trigger.Trigger) error {
 	return tx.db.Save(&t).Error
 }
 
-// PurgeTriggers forgets the triggers that were deleted before a time.
+// PurgeTriggers forgets the triggers that were deleted before a time, and the polls that nothing can use again.
 func (tx *Tx) PurgeTriggers(before stamp.Time) error {
-	return tx.db.Exec("DELETE FROM triggers WHERE deleted_at BETWEEN 1 AND ?", before).Error
+	if err := tx.db.Exec("DELETE FROM triggers WHERE deleted_at BETWEEN 1 AND ?", before).Error; err != nil {
+		return err
+	}
+	return tx.db.Exec("DELETE FROM polls WHERE repo NOT IN (SELECT repo FROM projects UNION SELECT id FROM triggers)").Error
 }
 
 // PollKey names one list of one repository. A schedule has no host, and its trigger's id for a repository.

@@ -12,6 +12,7 @@ import (
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
 	"switchboard/backend/proc"
+	"switchboard/backend/secret"
 )
 
 const (
@@ -171,5 +172,5 @@ func Install(ctx context.Context, dir, commandLine string) (string, error) {
 	default:
 		err = fault.New(fault.NeedsUser, "The command `%s` failed (%v). Read its output, or change it in the project's settings.", commandLine, err)
 	}
-	return output.String(), err
+	return secret.Redactor(cmd.Env)(output.String()), err
 }

@@ -18,6 +18,11 @@ import (
 // editWorkspace names no folder, so it holds in whichever worktree it is used.
 const editWorkspace = "Edit(./**)"
 
+const (
+	questionTool = "AskUserQuestion"
+	planTool     = "ExitPlanMode"
+)
+
 // openAsk is an ask that claude waits on.
 type openAsk struct {
 	agent.Ask
@@ -52,9 +57,9 @@ func newAsk(w workspace, r request, cwd string) agent.Ask {
 	input, s := fields(r.Input), shapes[r.Tool]
 	path, _ := input[s.target].(string)
 	switch r.Tool {
-	case "AskUserQuestion":
+	case questionTool:
 		ask.Kind, ask.Questions, ask.Call.Input = agent.AskQuestion, parseQuestions(r.Input), ""
-	case "ExitPlanMode":
+	case planTool:
 		ask.Kind, ask.Call.Input = agent.AskPlan, ""
 		ask.Plan, _ = input["plan"].(string)
 		input = object{"plan": ask.Plan}

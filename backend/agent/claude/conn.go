@@ -10,6 +10,7 @@ import (
 
 	"switchboard/backend/fault"
 	"switchboard/backend/proc"
+	"switchboard/backend/secret"
 )
 
 var errEnded = fault.New(fault.Conflict, "The agent's process has ended. Send a message to start it again.")
@@ -37,7 +38,7 @@ func newConn(path string, env []string, dir string, args ...string) *conn {
 	}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Contained = dir, slices.Concat(env, []string{"PWD=" + dir}), true
 	return &conn{
-		cmd: cmd, redact: newRedactor(env), stop: stop, ending: ctx.Done(), done: make(chan struct{}),
+		cmd: cmd, redact: secret.Redactor(env), stop: stop, ending: ctx.Done(), done: make(chan struct{}),
 		input: newQueue[[]byte](), replies: map[string]func(json.RawMessage, error){},
 	}
 }

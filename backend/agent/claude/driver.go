@@ -17,6 +17,7 @@ import (
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/proc"
+	"switchboard/backend/secret"
 
 	"golang.org/x/sync/singleflight"
 )
@@ -173,7 +174,7 @@ func checkVersion(ctx context.Context, path string, env []string) (string, error
 	}
 	if err != nil {
 		return "", fault.New(fault.NeedsUser, "%s did not report its version (%v). Install Claude Code again.%s",
-			path, err, stderr.quote(newRedactor(env)))
+			path, err, stderr.quote(secret.Redactor(env)))
 	}
 	if slices.Compare(got, minVersion) < 0 {
 		return "", fault.New(fault.NeedsUser, "Claude Code %s is too old: Switchboard needs %s or later. Run `claude update`.",

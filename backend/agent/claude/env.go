@@ -52,25 +52,3 @@ func lookup(env []string, name string) string {
 	}
 	return ""
 }
-
-// newRedactor returns a function that hides the credentials in env, and any other Anthropic key.
-func newRedactor(env []string) func(string) string {
-	// Gateways take placeholders such as "none", which are ordinary words.
-	const shortestSecret = 12
-	var secrets []string
-	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_FOUNDRY_API_KEY"} {
-		if value := lookup(env, name); len(value) >= shortestSecret {
-			secrets = append(secrets, value)
-		}
-	}
-	return func(text string) string {
-		for _, secret := range secrets {
-			text = strings.ReplaceAll(text, secret, hidden)
-		}
-		return anthropicKey.ReplaceAllLiteralString(text, hidden)
-	}
-}
-
-const hidden = "[hidden]"
-
-var anthropicKey = regexp.MustCompile(`sk-ant-[\w-]{20,}`)

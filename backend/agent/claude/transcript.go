@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"switchboard/backend/agent"
@@ -12,7 +14,8 @@ import (
 // transcript is what it takes to turn claude's messages into text, calls and to-dos.
 type transcript struct {
 	open map[string]*openBlock // by parent
-	// todos holds the list of each TodoWrite until its result says that it counts. A subagent's is nil.
+	// todos holds the list of each TodoWrite until its result says that it counts. It is nil for a subagent's,
+	// and for a question or a plan, whose ask says all: none of these is reported as a call.
 	todos   map[string][]agent.Todo
 	model   string
 	context int
@@ -35,6 +38,8 @@ func (p *process) streamed(m message) {
 		if kind := m.Event.Block.Type; kind == "text" || kind == "thinking" {
 			p.transcript.open[m.Parent] = &openBlock{id: rand.Text(), thinking: kind == "thinking"}
 		}
+	case "message_stop":
+		p.followCost()
 	case "content_block_delta":
 		piece := m.Event.Delta.Text + m.Event.Delta.Thinking
 		if open := p.transcript.open[m.Parent]; open != nil && piece != "" {
@@ -81,6 +86,8 @@ func (p *process) said(m message) {
 		case b.Type == "text", b.Type == "thinking":
 			p.completeBlock(m.Parent, b.Text+b.Thinking, b.Type == "thinking")
 		case b.Type != "tool_use":
+		case b.Name == questionTool, b.Name == planTool:
+			p.transcript.todos[b.ID] = nil
 		case b.Name != "TodoWrite":
 			p.emit(agent.Called{Parent: m.Parent, Call: describe(p.workspace, b.ID, b.Name, b.Input)})
 		case m.Parent == "":
@@ -115,19 +122,33 @@ func (p *process) returned(m message) {
 	}
 }
 
+// dollars finds the total in claude's summary of costs. The structured request is experimental, and for a
+// subscriber it also calls the network.
+var dollars = regexp.MustCompile(`\$(\d+\.\d+)`)
+
+// askCost has use called with claude's running total, under the lock.
+func (p *process) askCost(use func(total float64)) {
+	_ = p.conn.send(object{"subtype": "get_session_cost"}, func(summary json.RawMessage, _ error) {
+		if found := dollars.FindSubmatch(summary); found != nil {
+			total, _ := strconv.ParseFloat(string(found[1]), 64)
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			use(total)
+		}
+	})
+}
+
 // noteCarriedCost asks for the total before any work. It goes on from the last process's after a clean exit,
 // and from nothing after a crash.
 func (p *process) noteCarriedCost() {
-	_ = p.conn.send(object{"subtype": "get_usage"}, func(response json.RawMessage, _ error) {
-		var usage struct {
-			Session struct {
-				CostUSD float64 `json:"total_cost_usd"`
-			} `json:"session"`
-		}
-		if json.Unmarshal(response, &usage) == nil {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.transcript.carried = usage.Session.CostUSD
+	p.askCost(func(total float64) { p.transcript.carried = total })
+}
+
+// followCost reports the cost in the middle of a turn, since a process that is parked or stopped has no result.
+func (p *process) followCost() {
+	p.askCost(func(total float64) {
+		if cost := total - p.transcript.carried; cost > 0 {
+			p.emit(agent.Usage{CostUSD: cost})
 		}
 	})
 }

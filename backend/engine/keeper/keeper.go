@@ -4,12 +4,12 @@ package keeper
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/git"
+	"switchboard/backend/github"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
@@ -19,7 +19,8 @@ import (
 
 // Keeper owns the workspaces' folders.
 type Keeper struct {
-	Store *store.Store
+	Store  *store.Store
+	GitHub *github.Hub
 
 	turns sync.Map // workspace id → chan struct{}, full while someone has the workspace
 }
@@ -112,7 +113,14 @@ func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) 
 	if err := worktree.Furnish(ctx, place.Repo, place.Path); err != nil {
 		notes = append(notes, session.Message{Text: "The worktree is not fully set up. " + err.Error()})
 	}
-	if line := place.Project.Commands.Install; line != "" {
+	switch line, unapproved := place.Project.Resolve().Line(project.Install); {
+	case unapproved != nil:
+		notes = append(notes, session.Message{Text: unapproved.Error()})
+	case line == "":
+	case k.rebuiltWithWork(ctx, place):
+		notes = append(notes, session.Message{Text: "The worktree was rebuilt, and nothing is installed in it. An install would run what Claude has edited, " +
+			"so it waits for you: run it from Changes, or allow it when Claude asks."})
+	default:
 		doing("installing")
 		notes = append(notes, Run(ctx, place.Path, line))
 	}
@@ -131,6 +139,15 @@ func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) 
 	})
 }
 
+// rebuiltWithWork reports whether a worktree that is not yet furnished already holds an agent's changes.
+func (k *Keeper) rebuiltWithWork(ctx context.Context, place *Place) bool {
+	if attempts, err := k.Store.Attempts(place.SessionID); err == nil && len(attempts) == 0 {
+		return false
+	}
+	changes, err := worktree.Changes(ctx, place.Path, place.BaseSHA)
+	return err != nil || changes.FileCount > 0
+}
+
 // Run runs one of the user's command lines and returns the notice that reports it.
 func Run(ctx context.Context, dir, line string) session.Message {
 	output, err := worktree.Install(ctx, dir, line)
@@ -139,26 +156,6 @@ func Run(ctx context.Context, dir, line string) session.Message {
 		note.Text = err.Error()
 	}
 	return note
-}
-
-// Outcome says in a few words what came of the work in a workspace, or nothing if that cannot be told.
-func Outcome(ctx context.Context, w workspace.Workspace) string {
-	if w.PullNumber != 0 {
-		return fmt.Sprintf("PR #%d", w.PullNumber)
-	}
-	if w.State != workspace.Ready {
-		return ""
-	}
-	changes, err := worktree.Changes(ctx, w.Path, w.BaseSHA)
-	switch {
-	case err != nil:
-		return ""
-	case changes.FileCount == 0:
-		return "no changes"
-	case changes.FileCount == 1:
-		return "1 file"
-	}
-	return fmt.Sprintf("%d files", changes.FileCount)
 }
 
 // Measure stores the size of a worktree and returns it.

@@ -34,7 +34,7 @@ func (r *run) asked(e agent.Asked) error {
 	switch {
 	case err != nil:
 	case promised != nil:
-		r.answer(e.RequestID, e.Ask.Call.ID, promised.Decision)
+		r.answer(e.RequestID, e.Ask, promised.Decision)
 	default:
 		r.asks[request.ID], r.waited = ask{e.RequestID, e.Ask.Subagent}, 0
 	}
@@ -129,16 +129,16 @@ func (r *run) passAnswers() error {
 		return err
 	}
 	for _, request := range owed {
-		r.answer(r.asks[request.ID].driverID, request.Ask.Call.ID, request.Decision)
+		r.answer(r.asks[request.ID].driverID, request.Ask, request.Decision)
 		delete(r.asks, request.ID)
 	}
 	return nil
 }
 
-func (r *run) answer(driverID, callID string, decision agent.Decision) {
+func (r *run) answer(driverID string, asked agent.Ask, decision agent.Decision) {
 	r.quiet, r.waited = 0, 0
-	if decision.Allow {
-		r.allowed[callID] = true
+	if asked.Kind == agent.AskPermission {
+		r.allowed[asked.Call.ID] = decision.Allow
 	}
 	if err := r.process.Answer(driverID, decision); err != nil {
 		r.Log.Warn("cannot pass on an answer", "session", r.id, "error", err)

@@ -12,7 +12,6 @@ import (
 	"switchboard/backend/agent"
 	"switchboard/backend/config"
 	"switchboard/backend/engine/dispatch"
-	"switchboard/backend/engine/keeper"
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/hold"
@@ -49,9 +48,10 @@ func (r *run) conclude(ctx context.Context) error {
 		return err
 	}
 	var outcome string
-	if !r.end.quit && len(r.asks) == 0 {
-		outcome = keeper.Outcome(ctx, w)
+	if r.end.done {
+		outcome = r.Keeper.Outcome(ctx, w)
 	}
+	r.Log.Info("agent ended", "session", r.id, "outcome", outcome, "failure", r.end.failure)
 	held, err := r.holdFor(ctx, r.end.failure)
 	if err != nil {
 		return err
@@ -67,11 +67,8 @@ func (r *run) conclude(ctx context.Context) error {
 		switch failure := r.end.failure; {
 		case err != nil:
 			return err
-		case s.State == session.Stopped:
-			s.Detail = outcome
-			return tx.SaveSession(s)
 		case s.State != session.Working && s.State != session.NeedsYou:
-			return nil // stopped and woken again since
+			return nil // the user has stopped it
 		case r.end.quit:
 			return interrupt(tx, s)
 		case r.end.done:
@@ -88,7 +85,7 @@ func (r *run) conclude(ctx context.Context) error {
 	})
 }
 
-// closeAttempt records that a process is gone, and with it whatever was going to finish its last words.
+// closeAttempt records that a process is gone, and with it whatever was going to finish its last words and calls.
 func closeAttempt(tx *store.Tx, attempt session.Attempt) error {
 	attempt.EndedAt = tx.Now
 	tx.Touch(feed.Changes, attempt.SessionID)
@@ -102,7 +99,13 @@ func closeAttempt(tx *store.Tx, attempt session.Attempt) error {
 	if err != nil {
 		return err
 	}
-	return tx.SaveAttempt(attempt)
+	calls, err := tx.UnansweredCalls(attempt.SessionID)
+	for _, m := range calls {
+		if m.Extra.Result = (&session.Result{Failed: true, Cut: session.Interrupted}); err == nil {
+			err = tx.SaveMessage(&m)
+		}
+	}
+	return errors.Join(err, tx.SaveAttempt(attempt))
 }
 
 // holdFor returns the hold that a failure calls for, or nothing if it is the session's own.

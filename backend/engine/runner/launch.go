@@ -59,6 +59,7 @@ func (r *run) launch(ctx context.Context) error {
 	r.working, r.attempt.Process = true, r.process.Identity()
 	r.attempt.Timing.Total = milliseconds(r.Clock.Since(asked.Time()))
 	r.setback(r.id, false)
+	r.Log.Info("agent started", "session", r.id, "pid", r.attempt.Process.PID, "resumed", launch.Resume)
 	return r.Store.Write(func(tx *store.Tx) error {
 		if err := tx.SaveAttempt(r.attempt); err != nil {
 			return err

@@ -119,9 +119,13 @@ func (r *run) store(tx *store.Tx, event agent.Event) (err error) {
 	case agent.Called:
 		return r.called(tx, e)
 	case agent.Returned:
+		result := session.Result{Output: e.Output, Failed: e.Failed}
+		if allowed, asked := r.allowed[e.CallID]; asked && !allowed {
+			result.Cut = session.Denied
+		}
 		delete(r.allowed, e.CallID)
 		return r.amend(tx, e.CallID, func(m *session.Message) error {
-			m.Extra.Result = &session.Result{Output: e.Output, Failed: e.Failed}
+			m.Extra.Result = &result
 			return r.returned(tx, m.Extra)
 		})
 	case agent.Withdrawn:

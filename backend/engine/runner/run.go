@@ -35,7 +35,7 @@ type run struct {
 	sent map[string]bool
 	// asks maps our ids of the requests that this process waits on to its own.
 	asks map[string]ask
-	// allowed holds the calls that the user let through and that have not returned.
+	// allowed says, for each call that the user has answered and that has not returned, whether they let it through.
 	allowed map[string]bool
 	// streams holds the blocks of text that still grow.
 	streams []*stream

@@ -204,6 +204,7 @@ CREATE INDEX messages_in_order ON messages (session_id, seq);
 CREATE INDEX messages_by_rev ON messages (session_id, rev);
 CREATE UNIQUE INDEX messages_by_key ON messages (session_id, key) WHERE key <> '';
 CREATE INDEX messages_open ON messages (session_id, seq) WHERE pending OR streaming;
+CREATE INDEX messages_unanswered ON messages (session_id, seq) WHERE kind = 'call' AND extra -> 'result' IS NULL;
 
 -- The whole of a clipped message, apart, so that a page of a conversation is always small.
 CREATE TABLE message_bodies (

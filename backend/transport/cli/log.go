@@ -175,7 +175,7 @@ func (v *logView) show(p *printer, m session.Message) {
 	if result := m.Extra.Result; result != nil {
 		p.block(quoted, v.folded(result.Output))
 		if result.Failed {
-			p.line("  failed")
+			p.line("  %s", cmp.Or(string(result.Cut), "failed"))
 		}
 	}
 }

@@ -44,7 +44,8 @@ export function CallRow({ message, call, working, openAtFirst, steps }: CallRowP
       </span>
       {counts && !message.clipped && !result?.failed && <Tally {...counts} />}
       {steps.length > 0 && <span className="text-sm">{count(steps.length, "step")}</span>}
-      {result?.failed && <span className="text-red text-sm">failed</span>}
+      {result?.cut && <span className="text-sm">{result.cut}</span>}
+      {result?.failed && !result.cut && <span className="text-red text-sm">failed</span>}
       {!result && working && (
         <LoaderCircle size={12} role="img" aria-label="Running" className="shrink-0 motion-safe:animate-spin" />
       )}

@@ -6,16 +6,12 @@ export interface Row {
   steps?: Row[];
 }
 
-// A question and a plan have a card, and then a message of their own.
-const toldByAnswer = ["AskUserQuestion", "ExitPlanMode"];
-
 /** Moves each subagent's messages under its call. Those whose call is not loaded stay where they are. */
 export function nest(messages: Message[]): Row[] {
   const rows: Row[] = [];
   const calls = new Map<string, Row>();
   for (const message of messages) {
     if (message.kind === "thinking" && !message.streaming && !message.text) continue;
-    if (toldByAnswer.includes(message.extra.call?.tool ?? "")) continue;
     const row: Row = { message };
     const parent = message.parent ? calls.get(message.parent) : undefined;
     if (parent) {
