@@ -3,7 +3,8 @@
 //
 // The pages call window.go.app[service][method](input) as the user. A failure rejects with an Error whose
 // message is the JSON of a fault. The event "changes" carries batches of the change feed, and "engine"
-// carries false when another process's engine has gone and true when there is one again.
+// carries false when another process's engine has gone and true when there is one again. "command" carries
+// the id of what was chosen from a menu, and "raised" says that a second launch has brought the window up.
 package app
 
 import (
@@ -23,6 +24,7 @@ import (
 	"time"
 
 	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
@@ -48,6 +50,8 @@ type app struct {
 	dir    home.Dir
 	log    *slog.Logger
 	engine *keeper
+	// hidden starts the app without showing its window.
+	hidden bool
 
 	// life ends when the app begins to quit. Calls made with it are the user's.
 	life context.Context
@@ -62,14 +66,21 @@ type app struct {
 }
 
 // Run shows the window and returns when the user quits. If the data folder already has a window, it
-// raises that one and returns at once.
+// raises that one and returns at once. With --hidden it does neither, and --home DIR names the data folder.
 func Run(pages fs.FS, icon []byte) error {
 	a := &app{log: slog.Default(), opened: make(chan struct{})}
 	a.life, a.quit = context.WithCancel(principal.With(context.Background(), principal.User))
 	defer a.quit()
 	a.engine = newKeeper(func(ctx context.Context) (*host.Link, error) { return host.Run(ctx, a.dir) })
+	bar, err := menuBar(runtime.GOOS, a.choose)
+	if err != nil {
+		return err
+	}
 	if generatingBindings {
-		return wails.Run(a.options(pages, icon))
+		return wails.Run(a.options(pages, icon, bar))
+	}
+	if a.hidden, err = readArguments(os.Args[1:]); err != nil {
+		return err
 	}
 	if err := prepareToolkit(); err != nil {
 		return err
@@ -104,7 +115,7 @@ func Run(pages fs.FS, icon []byte) error {
 		// GTK does not leave its loop while a dialog is up, and nothing is left to save.
 		time.AfterFunc(time.Second, func() { os.Exit(ExitCode(failure)) })
 	}()
-	err := wails.Run(a.options(pages, icon))
+	err = wails.Run(a.options(pages, icon, bar))
 	a.quit()
 	return errors.Join(err, <-ended)
 }
@@ -122,7 +133,7 @@ func (a *app) claimFolder() (only *instance, err error) {
 	if a.dir, err = home.Find(); err != nil {
 		return nil, err
 	}
-	return claim(a.life, a.dir)
+	return claim(a.life, a.dir, !a.hidden)
 }
 
 // keepEngine returns once the app is quitting and the engine has been let go, or there can be none.
@@ -143,14 +154,15 @@ func (a *app) keepEngine() error {
 	})
 }
 
-func (a *app) options(pages fs.FS, icon []byte) *options.App {
+func (a *app) options(pages fs.FS, icon []byte, bar *menu.Menu) *options.App {
 	return &options.App{
 		Title: title,
 		Width: 1320, Height: 840,
 		MinWidth: 900, MinHeight: 560,
 		BackgroundColour:  background(a.wasDark()),
 		AssetServer:       &assetserver.Options{Assets: pages},
-		Menu:              a.menu(),
+		Menu:              bar,
+		StartHidden:       a.hidden,
 		HideWindowOnClose: runtime.GOOS == "darwin",
 		OnStartup:         a.started,
 		OnDomReady:        func(ctx context.Context) { shell.WindowExecJS(ctx, followTheme) },

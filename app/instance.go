@@ -24,9 +24,9 @@ type instance struct {
 	knocks net.Listener
 }
 
-// claim takes the data folder's window. If another process has it, claim asks that one to come to the
-// front and returns errRaised. It waits out a window that is starting or quitting.
-func claim(ctx context.Context, dir home.Dir) (*instance, error) {
+// claim takes the data folder's window. If another process has it, claim returns errRaised, after asking
+// that one to come to the front if knock is set. It waits out a window that is starting or quitting.
+func claim(ctx context.Context, dir home.Dir, knock bool) (*instance, error) {
 	engineSocket, err := dir.Socket()
 	if err != nil {
 		return nil, err
@@ -42,6 +42,9 @@ func claim(ctx context.Context, dir home.Dir) (*instance, error) {
 		}
 		if got {
 			return listenForKnocks(ctx, lock, socket)
+		}
+		if !knock {
+			return nil, errRaised
 		}
 		if conn, err := new(net.Dialer).DialContext(ctx, "unix", socket); err == nil {
 			_ = conn.Close()

@@ -10,13 +10,13 @@ import (
 
 func TestASecondLaunchRaisesTheFirst(t *testing.T) {
 	dir := scratchHome(t)
-	first, err := claim(t.Context(), dir)
+	first, err := claim(t.Context(), dir, true)
 	require.NoError(t, err)
 	defer first.release()
 	raised := make(chan struct{})
 	go first.serve(t.Context(), func() { close(raised) })
 
-	_, err = claim(t.Context(), dir)
+	_, err = claim(t.Context(), dir, true)
 	require.ErrorIs(t, err, errRaised)
 	<-raised
 
@@ -27,7 +27,7 @@ func TestASecondLaunchRaisesTheFirst(t *testing.T) {
 
 func TestALaunchTakesOverFromAWindowThatIsQuitting(t *testing.T) {
 	dir := scratchHome(t)
-	first, err := claim(t.Context(), dir)
+	first, err := claim(t.Context(), dir, true)
 	require.NoError(t, err)
 	// A crash leaves the socket's file too.
 	first.knocks.(*net.UnixListener).SetUnlinkOnClose(false)
@@ -35,11 +35,11 @@ func TestALaunchTakesOverFromAWindowThatIsQuitting(t *testing.T) {
 	quit()
 	first.serve(quitting, func() { t.Error("a window that is quitting was raised") })
 
-	_, err = claim(quitting, dir)
+	_, err = claim(quitting, dir, true)
 	require.ErrorContains(t, err, "does not answer")
 
 	go first.release()
-	second, err := claim(t.Context(), dir)
+	second, err := claim(t.Context(), dir, true)
 	require.NoError(t, err)
 	second.release()
 }

@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/wailsapp/wails/v2/pkg/menu"
-	"github.com/wailsapp/wails/v2/pkg/menu/keys"
 	shell "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"switchboard/backend/api"
@@ -19,18 +17,6 @@ import (
 
 // patience bounds a look at the engine on the way out, so that one that hangs cannot keep the window open.
 const patience = 3 * time.Second
-
-func (a *app) menu() *menu.Menu {
-	if runtime.GOOS == "darwin" {
-		// Without the Edit menu, Cmd-C and Cmd-V do nothing in the page.
-		return menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
-	}
-	bar := menu.NewMenu()
-	file := bar.AddSubmenu("File")
-	file.AddText("Close Window", keys.CmdOrCtrl("w"), func(*menu.CallbackData) { go a.leave(a.closeWindow) })
-	file.AddText("Quit", keys.CmdOrCtrl("q"), func(*menu.CallbackData) { go a.leave(a.confirmQuit) })
-	return bar
-}
 
 // beforeClose keeps the window until the engine has been let go. Wails calls it for the close button on
 // Windows and Linux, and for Quit on macOS, where the close button only hides.
@@ -51,12 +37,24 @@ func (a *app) beforeClose(context.Context) (prevent bool) {
 func (a *app) leave(way func(op.Caller)) {
 	link, _ := a.engine.peek()
 	if link == nil || link.Attached {
+		if link != nil {
+			a.lookAway(link)
+		}
 		a.quit()
 		return
 	}
 	if a.asking.TryLock() {
 		defer a.asking.Unlock()
 		way(link)
+	}
+}
+
+// lookAway speaks for a page that is about to end, to an engine that goes on.
+func (a *app) lookAway(other op.Caller) {
+	ctx, cancel := context.WithTimeout(a.life, patience)
+	defer cancel()
+	if _, err := api.Viewing.Call(ctx, other, engine.Viewing{}); err != nil {
+		a.log.Warn("the engine was not told that the window has gone", "error", err)
 	}
 }
 
@@ -161,7 +159,13 @@ func (a *app) dialog(options shell.MessageDialogOptions) string {
 	}
 }
 
+// raise answers a second launch.
 func (a *app) raise() {
+	a.show()
+	a.emit("raised", nil)
+}
+
+func (a *app) show() {
 	shell.Show(a.shell())
 	shell.WindowShow(a.shell())
 	shell.WindowUnminimise(a.shell())

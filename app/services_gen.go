@@ -53,6 +53,37 @@ func (s *ApprovalsService) Revoke(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("approvals.revoke", in)
 }
 
+// AutostartService is bound to the window.
+type AutostartService struct{ call invoke }
+
+// Get asks the system whether it starts the desktop app at login.
+func (s *AutostartService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("autostart.get", in)
+}
+
+// Set makes the system start the desktop app at login, hidden, or stops that.
+func (s *AutostartService) Set(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("autostart.set", in)
+}
+
+// BackupService is bound to the window.
+type BackupService struct{ call invoke }
+
+// Apply backs everything up and imports a settings file, all or nothing.
+func (s *BackupService) Apply(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("backup.apply", in)
+}
+
+// Export returns a settings file, without credentials.
+func (s *BackupService) Export(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("backup.export", in)
+}
+
+// Preview says what importing a settings file would change.
+func (s *BackupService) Preview(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("backup.preview", in)
+}
+
 // ChangesService is bound to the window.
 type ChangesService struct{ call invoke }
 
@@ -133,6 +164,11 @@ type ProjectsService struct{ call invoke }
 // Add adds a git checkout.
 func (s *ProjectsService) Add(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("projects.add", in)
+}
+
+// Approve allows a command that came from a file to run, or withdraws that.
+func (s *ProjectsService) Approve(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("projects.approve", in)
 }
 
 // Facts asks GitHub about a project's repository.
@@ -354,6 +390,8 @@ func services(call invoke) []any {
 	return []any{
 		&AppService{call},
 		&ApprovalsService{call},
+		&AutostartService{call},
+		&BackupService{call},
 		&ChangesService{call},
 		&EventsService{call},
 		&ProfilesService{call},

@@ -26,13 +26,9 @@ type Window struct {
 
 // PickFolder asks the user for a folder. It returns "" if they cancel.
 func (w *Window) PickFolder() (string, error) {
-	if !w.app.asking.TryLock() {
-		return "", nil
-	}
-	defer w.app.asking.Unlock()
-	// GTK would start in Recent, where Open stays disabled even for a typed path.
-	start, _ := os.UserHomeDir()
-	return shell.OpenDirectoryDialog(w.app.shell(), shell.OpenDialogOptions{Title: pickerTitle, DefaultDirectory: start})
+	return w.pick(func(start string) (string, error) {
+		return shell.OpenDirectoryDialog(w.app.shell(), shell.OpenDialogOptions{Title: pickerTitle, DefaultDirectory: start})
+	})
 }
 
 // OpenURL opens a web or mail address in the user's own program for it.
@@ -60,6 +56,9 @@ func openable(address string) (string, error) {
 	}
 	return "", fault.New(fault.Invalid, "Switchboard opens only http, https and mailto links. Copy this one if you trust it.")
 }
+
+// SetTitle sets the window's title, which Wails does not take from the page.
+func (w *Window) SetTitle(text string) { shell.WindowSetTitle(w.app.shell(), text) }
 
 // Ready notes that the sidebar has painted.
 func (w *Window) Ready() {

@@ -9,7 +9,7 @@ import (
 // The app as a whole.
 var (
 	Status = query("app.status", "Says what the running engine is doing.",
-		(*engine.Engine).Status, feed.Sessions, feed.Triggers, feed.Projects, feed.Holds)
+		(*engine.Engine).Status, feed.Sessions, feed.Triggers, feed.Events, feed.Projects, feed.Holds)
 	Doctor = query("app.doctor", "Checks git, gh, claude, the data folder and every project.",
 		(*engine.Engine).Doctor, feed.Projects, feed.Holds)
 	Sidebar = query("app.sidebar", "Lists every project with its unfinished and newest sessions.",

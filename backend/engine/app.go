@@ -23,10 +23,15 @@ func (e *Engine) Status(context.Context, None) (Status, error) {
 	if err != nil {
 		return status, err
 	}
+	if status.Upcoming, err = e.store.CountWaitingEvents(); err != nil {
+		return status, err
+	}
 	repos := map[string]bool{}
 	for _, list := range lists {
 		if list.Kind.OnGitHub() {
 			repos[list.Host+"/"+list.Repo] = true
+		} else {
+			status.Upcoming++
 		}
 	}
 	status.Repos, status.Triggers = len(repos), len(lists)
@@ -38,6 +43,7 @@ func (e *Engine) Status(context.Context, None) (Status, error) {
 		switch s.State {
 		case session.Queued:
 			status.Queued++
+			status.Upcoming++
 		case session.NeedsYou:
 			status.NeedsYou++
 		default:
@@ -75,7 +81,7 @@ func (e *Engine) Sidebar(context.Context, None) ([]SidebarProject, error) {
 				rows = append(rows, s)
 			}
 		}
-		sidebar[i] = SidebarProject{Project: p, Sessions: rows, More: newest.More}
+		sidebar[i] = SidebarProject{Project: p.Described(), Sessions: rows, More: newest.More}
 	}
 	return sidebar, nil
 }

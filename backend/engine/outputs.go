@@ -20,6 +20,8 @@ type Status struct {
 	Working  int `json:"working"`
 	NeedsYou int `json:"needsYou"`
 	Queued   int `json:"queued"`
+	// Upcoming counts what is queued, the events that wait and the schedules that are on.
+	Upcoming int `json:"upcoming"`
 	// CostToday is what the agents' own estimates add up to since local midnight, in US dollars.
 	CostToday float64     `json:"costToday"`
 	Holds     []hold.Hold `json:"holds"`

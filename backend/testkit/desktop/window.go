@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// shown returns the id of a window on the screen that has exactly this title, or "".
+// shown returns the id of a window on the screen that has this title, with or without a count before it, or "".
 func (d *Desktop) shown(ctx context.Context, title string) string {
-	ids, _ := d.output(ctx, "xdotool", "search", "--onlyvisible", "--name", "^"+regexp.QuoteMeta(title)+"$")
+	ids, _ := d.output(ctx, "xdotool", "search", "--onlyvisible", "--name", `^(\([0-9]+\) )?`+regexp.QuoteMeta(title)+"$")
 	id, _, _ := strings.Cut(ids, "\n")
 	return id
 }

@@ -33,14 +33,19 @@ export function browserTransport(): Transport {
 
   return {
     async call(name, input) {
-      const response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(input) }).catch(
-        () => {
-          throw new Fault({
-            kind: "no-engine",
-            message: "Switchboard does not answer. Check that `switchboard serve --listen` is running.",
-          });
-        },
-      );
+      // A closing tab's last word must outlive it.
+      const keepalive = name === "app.viewing";
+      const response = await fetch(`/api/${name}`, {
+        method: "POST",
+        headers,
+        keepalive,
+        body: JSON.stringify(input),
+      }).catch(() => {
+        throw new Fault({
+          kind: "no-engine",
+          message: "Switchboard does not answer. Check that `switchboard serve --listen` is running.",
+        });
+      });
       if (!response.ok) throw new Error(await response.text());
       return response.json();
     },

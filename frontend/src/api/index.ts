@@ -1,5 +1,5 @@
 export { call, onBatch, queryClient, useConnection } from "./client";
-export { desktop } from "./desktop";
+export { desktop, onDesktop } from "./desktop";
 export { Fault, toFault } from "./fault";
 export { opQuery, useAction, useOp, usePages } from "./hooks";
 export * from "./ops.gen";

@@ -54,6 +54,13 @@ export interface Approve {
   digest: string;
 }
 
+export interface ApproveCommand {
+  id: string;
+  command: CommandName;
+  line: string;
+  withdraw?: boolean;
+}
+
 export interface Ask {
   kind: AskKind;
   call: Call;
@@ -77,6 +84,13 @@ export interface Attempt {
   endedAt?: string;
 }
 
+export interface BackupChange {
+  action: ChangeAction;
+  name: string;
+  note?: string;
+  fields: FieldChange[];
+}
+
 export interface CIFilter {
   branch: string;
   workflows: string[];
@@ -95,6 +109,8 @@ export interface Call {
 }
 
 export type CallKind = "run" | "read" | "search" | "edit" | "fetch" | "subagent" | "other";
+
+export type ChangeAction = "added" | "changed" | "removed" | "kept";
 
 export interface Checked {
   newEvents: number;
@@ -132,6 +148,8 @@ export interface CreateTrigger {
   draft: TriggerDraft;
 }
 
+export type Cut = "denied" | "interrupted";
+
 export interface Decision {
   allow: boolean;
   message?: string;
@@ -155,6 +173,15 @@ export interface Edit {
 }
 
 export type EventState = "seen" | "waiting" | "queued" | "started" | "skipped" | "replaced";
+
+export interface ExportSettings {
+  sections?: SectionName[];
+}
+
+export interface Exported {
+  text: string;
+  hidden: string[];
+}
 
 export interface Extra {
   call?: Call;
@@ -183,6 +210,12 @@ export interface FeedChange {
   id: string;
 }
 
+export interface FieldChange {
+  field: string;
+  from: string;
+  to: string;
+}
+
 export interface FileChange {
   path: string;
   oldPath?: string;
@@ -205,6 +238,23 @@ export interface Finding {
   message: string;
 }
 
+export interface FolderChoice {
+  project: string;
+  path?: string;
+  skip?: boolean;
+}
+
+export interface FolderMatch {
+  project: string;
+  was: string;
+  repository: string;
+  by: FoundBy;
+  path: string;
+  problem?: string;
+}
+
+export type FoundBy = "path" | "repository" | "name" | "choice" | "skipped" | "not-found";
+
 export interface Hit {
   session: Session;
   seq: number;
@@ -220,6 +270,44 @@ export interface Hold {
 }
 
 export type HoldKind = "usage" | "sign-in" | "offline" | "disk" | "cap";
+
+export interface ImportPreview {
+  inFile: SectionName[];
+  sections: SectionChanges[];
+  folders: FolderMatch[];
+  programs: OfferedProgram[];
+  warnings: string[];
+  changes: number;
+  digest: string;
+}
+
+export interface ImportResult {
+  inFile: SectionName[];
+  sections: SectionChanges[];
+  folders: FolderMatch[];
+  programs: OfferedProgram[];
+  warnings: string[];
+  changes: number;
+  digest: string;
+  backup?: string;
+}
+
+export interface ImportSettings {
+  text: string;
+  sections?: SectionName[];
+  replace?: boolean;
+  folders?: FolderChoice[];
+  programs?: string[];
+  digest?: string;
+}
+
+export interface InForce {
+  defaults: Choices;
+  commands: Commands;
+  offered: Commands;
+  shared: Choices;
+  problem?: string;
+}
 
 export interface IssuesFilter {
   label: string;
@@ -257,6 +345,12 @@ export interface ListWorktrees {
   before?: string;
 }
 
+export interface LoginItem {
+  on: boolean;
+  entry: string;
+  problem?: string;
+}
+
 export type Loudness = "off" | "quiet" | "sound";
 
 export interface Message {
@@ -289,6 +383,12 @@ export interface MoveInQueue {
 }
 
 export type NoticeKind = "started" | "needs-you" | "finished" | "failed" | "trouble";
+
+export interface OfferedProgram {
+  setting: string;
+  line: string;
+  allowed: boolean;
+}
 
 export type OnClose = "ask" | "watch" | "quit";
 
@@ -337,6 +437,7 @@ export interface Project {
   defaults: Choices;
   commands: Commands;
   createdAt: string;
+  inForce: InForce;
 }
 
 export interface Question {
@@ -433,6 +534,14 @@ export interface Search {
   limit?: number;
 }
 
+export interface SectionChanges {
+  name: SectionName;
+  changes: BackupChange[];
+  unchanged: number;
+}
+
+export type SectionName = "settings" | "profiles" | "projects" | "triggers";
+
 export interface SendMessage {
   id: string;
   text: string;
@@ -528,6 +637,7 @@ export interface SessionRequest {
 export interface SessionResult {
   output: string;
   failed: boolean;
+  cut?: Cut;
 }
 
 export type SessionState = "queued" | "starting" | "working" | "needs-you" | "finished" | "failed" | "stopped";
@@ -573,6 +683,10 @@ export interface SourceFilter {
 
 export type SourceKind = "ci" | "issues" | "schedule";
 
+export interface StartAtLogin {
+  on: boolean;
+}
+
 export interface StartSession {
   project: string;
   prompt: string;
@@ -598,6 +712,7 @@ export interface Status {
   working: number;
   needsYou: number;
   queued: number;
+  upcoming: number;
   costToday: number;
   holds: Hold[];
 }
@@ -765,6 +880,16 @@ export interface Operations {
   "approvals.review": { in: ReviewContent; out: Reviewed[] };
   /** Withdraws a project's approvals. */
   "approvals.revoke": { in: Revoke; out: Record<string, never> };
+  /** Asks the system whether it starts the desktop app at login. */
+  "autostart.get": { in: Record<string, never>; out: LoginItem };
+  /** Makes the system start the desktop app at login, hidden, or stops that. */
+  "autostart.set": { in: StartAtLogin; out: LoginItem };
+  /** Backs everything up and imports a settings file, all or nothing. */
+  "backup.apply": { in: ImportSettings; out: ImportResult };
+  /** Returns a settings file, without credentials. */
+  "backup.export": { in: ExportSettings; out: Exported };
+  /** Says what importing a settings file would change. */
+  "backup.preview": { in: ImportSettings; out: ImportPreview };
   /** Commits everything in a session's workspace. */
   "changes.commit": { in: Commit; out: Done };
   /** Compares a session's workspace with its base. */
@@ -793,6 +918,8 @@ export interface Operations {
   "profiles.remove": { in: ProfileName; out: Profile };
   /** Adds a git checkout. */
   "projects.add": { in: AddProject; out: Project };
+  /** Allows a command that came from a file to run, or withdraws that. */
+  "projects.approve": { in: ApproveCommand; out: Project };
   /** Asks GitHub about a project's repository. */
   "projects.facts": { in: Ref; out: RepoFacts };
   /** Returns one project. */
@@ -878,12 +1005,17 @@ export interface Operations {
 export const operations = {
   "app.doctor": { service: "AppService", method: "Doctor", query: true, topics: ["projects", "holds"] },
   "app.sidebar": { service: "AppService", method: "Sidebar", query: true, topics: ["projects", "sessions"] },
-  "app.status": { service: "AppService", method: "Status", query: true, topics: ["sessions", "triggers", "projects", "holds"] },
+  "app.status": { service: "AppService", method: "Status", query: true, topics: ["sessions", "triggers", "events", "projects", "holds"] },
   "app.upcoming": { service: "AppService", method: "Upcoming", query: true, topics: ["sessions", "triggers", "events", "checks", "projects"] },
   "app.viewing": { service: "AppService", method: "Viewing", query: false, topics: [] },
   "approvals.approve": { service: "ApprovalsService", method: "Approve", query: false, topics: [] },
   "approvals.review": { service: "ApprovalsService", method: "Review", query: true, topics: ["approvals"] },
   "approvals.revoke": { service: "ApprovalsService", method: "Revoke", query: false, topics: [] },
+  "autostart.get": { service: "AutostartService", method: "Get", query: true, topics: ["settings"] },
+  "autostart.set": { service: "AutostartService", method: "Set", query: false, topics: [] },
+  "backup.apply": { service: "BackupService", method: "Apply", query: false, topics: [] },
+  "backup.export": { service: "BackupService", method: "Export", query: false, topics: [] },
+  "backup.preview": { service: "BackupService", method: "Preview", query: true, topics: ["settings", "projects", "triggers"] },
   "changes.commit": { service: "ChangesService", method: "Commit", query: false, topics: [] },
   "changes.list": { service: "ChangesService", method: "List", query: true, topics: ["changes"] },
   "changes.open": { service: "ChangesService", method: "Open", query: false, topics: [] },
@@ -898,6 +1030,7 @@ export const operations = {
   "profiles.list": { service: "ProfilesService", method: "List", query: true, topics: ["settings"] },
   "profiles.remove": { service: "ProfilesService", method: "Remove", query: false, topics: [] },
   "projects.add": { service: "ProjectsService", method: "Add", query: false, topics: [] },
+  "projects.approve": { service: "ProjectsService", method: "Approve", query: false, topics: [] },
   "projects.facts": { service: "ProjectsService", method: "Facts", query: true, topics: ["projects"] },
   "projects.get": { service: "ProjectsService", method: "Get", query: true, topics: ["projects"] },
   "projects.list": { service: "ProjectsService", method: "List", query: true, topics: ["projects"] },

@@ -3,7 +3,8 @@ import { href, parseRoute, type Route } from "./route";
 
 test.each<Route>([
   { page: "home" },
-  { page: "queue" },
+  { page: "upcoming" },
+  { page: "settings", section: "Notifications" },
   { page: "new" },
   { page: "new", projectId: "p" },
   { page: "session", id: "s" },

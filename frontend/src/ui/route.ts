@@ -3,7 +3,8 @@ export type ProjectTab = (typeof projectTabs)[number];
 
 /** Every place in the app. */
 export type Route =
-  | { page: "home" | "needs-you" | "queue" | "settings" }
+  | { page: "home" | "needs-you" | "upcoming" }
+  | { page: "settings"; section?: string }
   | { page: "new"; projectId?: string }
   | { page: "session"; id: string; seq?: number }
   | { page: "project"; id: string; tab: ProjectTab };
@@ -19,6 +20,8 @@ export function href(route: Route): string {
       return path("session", route.id, route.seq);
     case "project":
       return path("project", route.id, route.tab);
+    case "settings":
+      return path("settings", route.section);
     default:
       return path(route.page);
   }
@@ -27,7 +30,8 @@ export function href(route: Route): string {
 /** The route of an address. One that names no place leads home. */
 export function parseRoute(hash: string): Route {
   const [, page, id, rest] = hash.split("/");
-  if (page === "needs-you" || page === "queue" || page === "settings") return { page };
+  if (page === "needs-you" || page === "upcoming") return { page };
+  if (page === "settings") return { page, section: id || undefined };
   if (page === "new") return { page, projectId: id || undefined };
   if (page === "session" && id) return { page, id, seq: Number(rest) || undefined };
   if (page === "project" && id) return { page, id, tab: projectTabs.find((tab) => tab === rest) ?? "sessions" };

@@ -8,12 +8,14 @@ type Press = Pick<KeyboardEvent, "key" | "metaKey" | "ctrlKey" | "shiftKey" | "a
 export function pressed(event: Press, keys: string): boolean {
   const parts = keys.split("+");
   const mod = parts.includes("mod");
+  // Whether a sign such as / or ? takes Shift depends on the keyboard's layout.
+  const sign = /\W$/.test(keys);
   return (
     // A browser's autofill sends key events without a key.
     event.key?.toLowerCase() === parts.at(-1) &&
     event.metaKey === (mod && isMac) &&
     event.ctrlKey === (mod && !isMac) &&
-    event.shiftKey === parts.includes("shift") &&
+    (sign || event.shiftKey === parts.includes("shift")) &&
     event.altKey === parts.includes("alt")
   );
 }
@@ -30,6 +32,11 @@ export function keyLabel(keys: string): string {
     .join(isMac ? "" : "+");
 }
 
+/** Reports whether a dialog or a menu covers the page. */
+export function covered(): boolean {
+  return document.querySelector(":is([role=dialog], [role=alertdialog], [role=menu]):not([data-closed])") !== null;
+}
+
 /**
  * Binds keys for the whole page. It stays silent for a held key, for a press that a control has already
  * handled, and while a dialog or a menu covers the page.
@@ -37,7 +44,7 @@ export function keyLabel(keys: string): string {
 export function useShortcut(keys: string, run: (event: KeyboardEvent) => void, enabled = true) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.repeat || event.isComposing || !pressed(event, keys)) return;
-    if (document.querySelector(":is([role=dialog], [role=alertdialog], [role=menu]):not([data-closed])")) return;
+    if (covered()) return;
     if (event.target instanceof Element && event.target.closest("[role=dialog], [role=alertdialog], [role=menu]"))
       return;
     event.preventDefault();

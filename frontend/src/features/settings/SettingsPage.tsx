@@ -1,4 +1,5 @@
-import { call, Fault, queryClient, type Settings, toFault, useOp } from "@/api";
+import { useEffect } from "react";
+import { Fault, type Settings, toFault, useOp } from "@/api";
 import { Findings } from "@/features/doctor/Findings";
 import { Button } from "@/ui/Button";
 import { Page, Row, Section } from "@/ui/Page";
@@ -7,8 +8,11 @@ import { Segmented } from "@/ui/Segmented";
 import { Loaded } from "@/ui/States";
 import { isMac } from "@/ui/shortcuts";
 import { toast } from "@/ui/toast";
+import { Notifications } from "./Notifications";
 import { type NumberSetting, numberSections } from "./numbers";
 import { Profiles } from "./Profiles";
+import { StartAtLogin } from "./StartAtLogin";
+import { save } from "./save";
 
 const themes = [
   { value: "system", label: "System" },
@@ -22,12 +26,6 @@ const closings = [
   { value: "quit", label: "Quit" },
 ] as const;
 
-/** The engine replaces all the settings at once, so the others are read just before. */
-async function save(change: Partial<Settings>) {
-  const saved = await call("settings.update", { ...(await call("settings.get", {})), ...change });
-  queryClient.setQueryData(["settings.get", {}], saved);
-}
-
 async function saveNumber(key: NumberSetting, label: string, text: string) {
   if (!/^\d{1,12}$/.test(text.trim())) throw new Fault({ kind: "invalid", message: "Use a whole number." });
   await save({ [key]: Number(text) }).catch((reason) => {
@@ -36,14 +34,21 @@ async function saveNumber(key: NumberSetting, label: string, text: string) {
   });
 }
 
-export function SettingsPage() {
+/** `section` is the title of one to scroll to. */
+export function SettingsPage({ section }: { section?: string }) {
   const version = useOp("app.status", {}).data?.version;
+  const query = useOp("settings.get", {});
+  const target = query.data && section;
+  useEffect(() => {
+    if (target) document.querySelector(`main section[aria-label="${CSS.escape(target)}"]`)?.scrollIntoView();
+  }, [target]);
   return (
     <Page title="Settings" subtitle={version && `Switchboard ${version}`}>
-      <Loaded query={useOp("settings.get", {})}>
+      <Loaded query={query}>
         {(settings) => (
           <>
             <General settings={settings} />
+            <Notifications settings={settings} />
             {numberSections.map(({ title, hint, fields }) => (
               <Section key={title} title={title} hint={hint}>
                 <div className="card divide-y">
@@ -75,6 +80,7 @@ function General({ settings }: { settings: Settings }) {
         <Row label="Theme">
           <Segmented label="Theme" value={settings.theme} options={themes} onChange={(theme) => pick({ theme })} />
         </Row>
+        <StartAtLogin />
         {!isMac && (
           <Row label="Closing the window" hint="Triggers check only while Switchboard runs.">
             <Segmented

@@ -4,76 +4,67 @@ import { Sidebar } from "@/features/sidebar/Sidebar";
 import { TriggerEditorHost } from "@/features/trigger/EditorHost";
 import { Boundary } from "@/ui/Boundary";
 import { onDemand } from "@/ui/onDemand";
-import { href, navigate, type Route, useRoute } from "@/ui/router";
+import { href, type Route, useRoute } from "@/ui/router";
 import { Loaded } from "@/ui/States";
-import { useShortcut } from "@/ui/shortcuts";
 import { setTheme } from "@/ui/theme";
-import { toast } from "@/ui/toast";
 import { Banners } from "./Banners";
+import type { CommandId } from "./commands";
 import { nextNeedingYou } from "./next";
+import { useTitle, useViewing } from "./presence";
+import { useShell } from "./useShell";
 
 const AddProjectDialog = onDemand(async () => (await import("@/features/project/AddProject")).AddProjectDialog);
 const FirstRun = onDemand(async () => (await import("./FirstRun")).FirstRun);
-const NeedsYouPage = onDemand(async () => (await import("@/features/queue/NeedsYouPage")).NeedsYouPage);
+const NeedsYouPage = onDemand(async () => (await import("./NeedsYouPage")).NeedsYouPage);
 const NewSession = onDemand(async () => (await import("@/features/session/NewSession")).NewSession);
+const Palette = onDemand(async () => (await import("@/features/palette/Palette")).Palette);
 const ProjectPage = onDemand(async () => (await import("@/features/project/ProjectPage")).ProjectPage);
-const QueuePage = onDemand(async () => (await import("@/features/queue/QueuePage")).QueuePage);
-const SearchDialog = onDemand(async () => (await import("@/features/search/SearchDialog")).SearchDialog);
 const SessionView = onDemand(async () => (await import("@/features/session/SessionView")).SessionView);
 const SettingsPage = onDemand(async () => (await import("@/features/settings/SettingsPage")).SettingsPage);
+const ShortcutSheet = onDemand(async () => (await import("./ShortcutSheet")).ShortcutSheet);
+const UpcomingPage = onDemand(async () => (await import("@/features/upcoming/UpcomingPage")).UpcomingPage);
 
 export function App() {
   const route = useRoute();
   const sidebar = useOp("app.sidebar", {});
   const projects = sidebar.data ?? [];
   const painted = useFirstPaint(!sidebar.isPending);
-  const [dialog, setDialog] = useState<"search" | "add-project">();
-  const close = () => setDialog(undefined);
+  const { dialog, close, run, currentId, newSession } = useShell(route, projects);
 
   const theme = useOp("settings.get", {}).data?.theme;
   useEffect(() => theme && setTheme(theme), [theme]);
 
   const here = "id" in route ? route.id : undefined;
-  const current = projects.find(
-    ({ project, sessions }) => project.id === here || sessions.some(({ id }) => id === here),
-  );
-  const newSession: Route = route.page === "new" ? route : { page: "new", projectId: current?.project.id };
-
-  useShortcut("mod+n", () => navigate(newSession));
-  useShortcut("mod+k", () => setDialog("search"));
-  useShortcut("mod+,", () => navigate({ page: "settings" }));
-  useShortcut("mod+j", () => {
-    const next = nextNeedingYou(projects, here);
-    if (next) navigate({ page: "session", id: next.id });
-    else toast.say("Nothing needs you.");
-  });
+  useViewing(route.page === "session" ? route.id : undefined);
+  useTitle(useOp("app.status", {}).data?.needsYou);
 
   return (
     <div className="flex h-full">
-      <Sidebar
-        projects={sidebar.data}
-        route={route}
-        newSession={newSession}
-        onSearch={() => setDialog("search")}
-        onAddProject={() => setDialog("add-project")}
-      />
+      <Sidebar projects={sidebar.data} route={route} newSession={newSession} run={run} />
       <main className="flex min-w-0 flex-1 flex-col">
         {painted && (
           <>
             <Banners withDoctor={projects.length > 0 && route.page !== "settings"} />
             <div className="flex min-h-0 flex-1 flex-col">
               <Boundary key={here ?? route.page}>
-                <Loaded query={sidebar}>{(data) => <View route={route} projects={data} />}</Loaded>
+                <Loaded query={sidebar}>{(data) => <View route={route} projects={data} run={run} />}</Loaded>
               </Boundary>
             </div>
           </>
         )}
       </main>
       <TriggerEditorHost />
-      <Boundary key={dialog}>
-        {dialog === "search" && <SearchDialog open onClose={close} />}
-        {dialog === "add-project" && <AddProjectDialog onClose={close} />}
-      </Boundary>
+      {dialog && (
+        <Boundary>
+          {dialog === "add-project" ? (
+            <AddProjectDialog onClose={close} />
+          ) : dialog === "shortcuts" ? (
+            <ShortcutSheet onClose={close} />
+          ) : (
+            <Palette step={dialog} projects={projects} currentId={currentId} run={run} onClose={close} />
+          )}
+        </Boundary>
+      )}
     </div>
   );
 }
@@ -83,19 +74,20 @@ function useFirstPaint(loaded: boolean): boolean {
   const [painted, setPainted] = useState(false);
   useEffect(() => {
     if (!loaded || painted) return;
+    function done() {
+      void desktop?.Ready();
+      setPainted(true);
+    }
+    // A window that starts hidden gets no frames.
+    if (document.hidden) return done();
     // A frame's callback runs before its paint, and a timer set there runs after it.
-    const frame = requestAnimationFrame(() =>
-      setTimeout(() => {
-        void desktop?.Ready();
-        setPainted(true);
-      }),
-    );
+    const frame = requestAnimationFrame(() => setTimeout(done));
     return () => cancelAnimationFrame(frame);
   }, [loaded, painted]);
   return painted;
 }
 
-function View({ route, projects }: { route: Route; projects: SidebarProject[] }) {
+function View({ route, projects, run }: { route: Route; projects: SidebarProject[]; run: (id: CommandId) => void }) {
   const first = projects[0]?.project;
   switch (route.page) {
     case "home":
@@ -113,10 +105,10 @@ function View({ route, projects }: { route: Route; projects: SidebarProject[] })
       return <ProjectPage id={route.id} tab={route.tab} />;
     case "needs-you":
       return <NeedsYouPage projects={projects} />;
-    case "queue":
-      return <QueuePage projects={projects} />;
+    case "upcoming":
+      return <UpcomingPage projects={projects} run={run} />;
     case "settings":
-      return <SettingsPage />;
+      return <SettingsPage section={route.section} />;
   }
 }
 

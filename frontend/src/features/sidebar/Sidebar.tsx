@@ -1,6 +1,7 @@
-import { Inbox, ListOrdered, type LucideIcon, Plus, Search, Settings, SquarePen } from "lucide-react";
+import { CalendarClock, Inbox, type LucideIcon, Plus, Search, Settings, SquarePen } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { type SidebarProject, type Status, useConnection, useOp } from "@/api";
+import { type CommandId, commands } from "@/features/shell/commands";
 import { iconButtonClass } from "@/ui/Button";
 import { cx } from "@/ui/cx";
 import { count, dollars } from "@/ui/format";
@@ -13,13 +14,12 @@ interface SidebarProps {
   projects?: SidebarProject[];
   route: Route;
   newSession: Route;
-  onSearch: () => void;
-  onAddProject: () => void;
+  run: (id: CommandId) => void;
 }
 
 const itemClass = cx(rowClass, "flex h-8 w-full items-center gap-2 px-2 text-left");
 
-export function Sidebar({ projects, route, newSession, onSearch, onAddProject }: SidebarProps) {
+export function Sidebar({ projects, route, newSession, run }: SidebarProps) {
   const status = useOp("app.status", {}).data;
   const at = (page: Route["page"]) => (route.page === page ? "page" : undefined);
   return (
@@ -30,15 +30,15 @@ export function Sidebar({ projects, route, newSession, onSearch, onAddProject }:
     >
       <div className="px-2 pt-3 pb-1.5">
         <Link to={newSession} aria-current={at("new")} className={itemClass}>
-          <Item icon={SquarePen} label="New session" end={<Kbd keys="mod+n" />} />
+          <Item icon={SquarePen} label="New session" end={<Kbd keys={commands["new-session"].keys} />} />
         </Link>
-        <button type="button" data-row onClick={onSearch} className={itemClass}>
-          <Item icon={Search} label="Search" end={<Kbd keys="mod+k" />} />
+        <button type="button" data-row onClick={() => run("palette")} className={itemClass}>
+          <Item icon={Search} label={commands.palette.label} end={<Kbd keys={commands.palette.keys} />} />
         </button>
         <Link
           to={{ page: "needs-you" }}
           aria-current={at("needs-you")}
-          title={`${keyLabel("mod+j")} opens the next one`}
+          title={`${keyLabel(commands.next.keys)} opens the next one`}
           className={itemClass}
         >
           <Item
@@ -53,15 +53,13 @@ export function Sidebar({ projects, route, newSession, onSearch, onAddProject }:
             }
           />
         </Link>
-        {(Boolean(status?.queued) || at("queue")) && (
-          <Link to={{ page: "queue" }} aria-current={at("queue")} className={itemClass}>
-            <Item
-              icon={ListOrdered}
-              label="Queue"
-              end={<span className="text-muted text-sm">{status?.queued || ""}</span>}
-            />
-          </Link>
-        )}
+        <Link to={{ page: "upcoming" }} aria-current={at("upcoming")} className={itemClass}>
+          <Item
+            icon={CalendarClock}
+            label="Upcoming"
+            end={<span className="text-muted text-sm">{status?.upcoming || ""}</span>}
+          />
+        </Link>
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 py-2">
         {projects?.map((entry) => (
@@ -71,7 +69,7 @@ export function Sidebar({ projects, route, newSession, onSearch, onAddProject }:
           <button
             type="button"
             data-row
-            onClick={onAddProject}
+            onClick={() => run("add-project")}
             className={cx(itemClass, "shrink-0 text-muted hover:text-text")}
           >
             <Item icon={Plus} label="Add project" />
@@ -84,7 +82,7 @@ export function Sidebar({ projects, route, newSession, onSearch, onAddProject }:
           to={{ page: "settings" }}
           aria-label="Settings"
           aria-current={at("settings")}
-          title={`Settings (${keyLabel("mod+,")})`}
+          title={`Settings (${keyLabel(commands.settings.keys)})`}
           className={cx(iconButtonClass, "ml-auto aria-[current]:bg-selected aria-[current]:text-text")}
         >
           <Settings size={14} />
@@ -118,12 +116,19 @@ function Watching({ status }: { status?: Status }) {
   );
 }
 
-/** Up and Down go from row to row, past the buttons that Tab would stop at. */
+/** Up and Down go from row to row, past the buttons that Tab would stop at. Home and End go to the ends. */
 function moveByArrow(event: KeyboardEvent<HTMLElement>) {
-  const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
-  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("a, [data-row]")];
-  const from = rows.indexOf(event.target as HTMLElement);
-  if (!step || from < 0) return;
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("a, button")];
+  const from = stops.indexOf(event.target as HTMLElement);
+  // A menu's keys bubble here through its portal, and its button has a use for them too.
+  if (from < 0 || event.defaultPrevented || stops[from]?.hasAttribute("aria-haspopup")) return;
+  const ahead: Record<string, HTMLElement[]> = {
+    ArrowDown: stops.slice(from + 1),
+    ArrowUp: stops.slice(0, from).reverse(),
+    Home: stops,
+    End: stops.toReversed(),
+  };
+  if (!ahead[event.key]) return;
   event.preventDefault();
-  rows[from + step]?.focus();
+  ahead[event.key]?.find((stop) => stop.matches("a, [data-row]"))?.focus();
 }

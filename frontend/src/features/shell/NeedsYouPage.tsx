@@ -7,6 +7,7 @@ import { Page } from "@/ui/Page";
 import { Pill } from "@/ui/Pill";
 import { navigate } from "@/ui/router";
 import { Empty } from "@/ui/States";
+import { commands } from "./commands";
 
 /** The sessions that wait for an answer. The sidebar's list has every unfinished session. */
 export function NeedsYouPage({ projects }: { projects: SidebarProject[] }) {
@@ -20,7 +21,11 @@ export function NeedsYouPage({ projects }: { projects: SidebarProject[] }) {
       subtitle={first && count(waiting.length, "session")}
       action={
         first && (
-          <Button variant="primary" keys="mod+j" onClick={() => navigate({ page: "session", id: first.id })}>
+          <Button
+            variant="primary"
+            keys={commands.next.keys}
+            onClick={() => navigate({ page: "session", id: first.id })}
+          >
             Open next
           </Button>
         )
