@@ -76,6 +76,7 @@ test("Start when… makes a trigger that writes to GitHub only when told to", as
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(editor.getByRole("alert")).toContainText("is used twice");
   await expect(failed).toBeFocused();
+  await expect(editor.getByRole("alert")).toBeInViewport();
   await checkView(page, "editor-rename");
   await failed.fill("stuck");
   await page.keyboard.press("ControlOrMeta+Enter");

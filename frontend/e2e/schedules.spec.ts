@@ -42,6 +42,7 @@ test("a prompt is scheduled from New session, in a folder without GitHub", async
   await zone.press("Enter");
   await expect(zone).toHaveValue("America/New_York");
   await zone.fill("Mars");
+  await zone.press("Escape");
   await expect(editor.getByRole("alert")).toContainText('There is no time zone "Mars"');
   await expect(zone).toHaveAttribute("aria-invalid", "true");
   await zone.fill("");

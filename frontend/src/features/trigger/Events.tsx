@@ -51,8 +51,8 @@ function EventRow({ event }: { event: TriggerEvent }) {
   const start = useAction("events.start");
   const state = states[event.state];
   const session = event.sessionState !== "queued" && event.state !== "skipped" && event.sessionState;
-  // An issue's title already has the number that its label would repeat.
-  const facts = [event.kind !== "issues" && event.label, event.reason].filter(Boolean).join(" · ");
+  // The title of an issue or a due time already has what its label would repeat.
+  const facts = [event.kind === "ci" && event.label, event.reason].filter(Boolean).join(" · ");
   return (
     <li className="flex h-[37px] items-center gap-3 border-t pr-3.5 pl-14.5">
       <div className="flex min-w-0 flex-1 items-baseline gap-2">

@@ -12,7 +12,7 @@ import { Switch } from "@/ui/Switch";
 import { useTriggerActions } from "./actions";
 import { Events } from "./Events";
 import { sources } from "./sources";
-import { localZone, moment } from "./sources/schedule/words";
+import { isLocal, localZone, moment } from "./sources/schedule/words";
 import { writeTags } from "./writes";
 
 export function TriggerCard({ trigger, project }: { trigger: Trigger; project: Project }) {
@@ -94,7 +94,7 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
 function Timing({ trigger: { filter, nextAt, checkedAt } }: { trigger: Trigger }) {
   if (filter.schedule) {
     if (!nextAt) return "done";
-    return `next ${moment(nextAt, localZone())}${filter.schedule.zone === localZone() ? "" : " your time"}`;
+    return `next ${moment(nextAt, localZone())}${isLocal(filter.schedule.zone) ? "" : " your time"}`;
   }
   return checkedAt ? (
     <>

@@ -1,5 +1,5 @@
 import { acceptCompletion, closeCompletion } from "@codemirror/autocomplete";
-import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { Compartment, Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
@@ -72,7 +72,10 @@ export function PromptEditor({ value, fields, onChange }: PromptEditorProps) {
   useLayoutEffect(() => {
     const view = editor.current;
     if (!view || view.state.doc.eq(view.state.toText(value))) return;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value } });
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: value },
+      annotations: isolateHistory.of("full"),
+    });
   }, [value]);
 
   return <div ref={parent} />;

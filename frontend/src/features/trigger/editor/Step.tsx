@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import { cx } from "@/ui/cx";
 
 interface StepProps {
@@ -32,13 +33,16 @@ export function Step({ number, title, hint, summary, unfold, faulty, children }:
   );
   const rowClass = "flex w-full items-center gap-2 px-6 py-[13px] font-semibold";
   return (
-    <section aria-label={title} className="border-t">
+    <section aria-label={title}>
       {summary ? (
         <h3>
           <button
             type="button"
             aria-expanded={Boolean(open)}
-            onClick={() => setOpen(!open)}
+            onClick={({ currentTarget }) => {
+              flushSync(() => setOpen(!open));
+              currentTarget.closest("section")?.scrollIntoView({ block: "nearest" });
+            }}
             className={cx(rowClass, "-outline-offset-2 hover:bg-text/2")}
           >
             {heading} <span className="ml-auto font-normal text-muted">{summary}</span>

@@ -101,7 +101,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
           if (!save.isPending) save.mutate(effective);
         }}
       >
-        <div className="px-6 pt-4.25 pb-4">
+        <div className="border-b px-6 pt-4.25 pb-4">
           <div className="-mr-1 flex items-center gap-1">
             <Bolt size={17} />
             <Name
@@ -118,7 +118,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
           </p>
         </div>
 
-        <div className="min-h-0 overflow-y-auto">
+        <div className="min-h-0 scroll-py-3 divide-y overflow-y-auto">
           <Step number={1} title="When should it start?">
             <SourcePicker value={kind} project={project} onChange={(next) => set(switchTo(next))} />
             {!project.repo && project.problem && (

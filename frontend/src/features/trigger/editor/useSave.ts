@@ -18,7 +18,9 @@ export function useSave(project: string, id: string | undefined, onSaved: () => 
 
   const fault = save.error;
   useEffect(() => {
-    if (fault?.field) form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(fault.field)}"]`)?.focus();
+    if (!fault?.field) return;
+    form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(fault.field)}"]`)?.focus();
+    form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
   }, [fault]);
 
   /** Leaves the focused field for a moment first, because a rule that is being typed is added on blur. */

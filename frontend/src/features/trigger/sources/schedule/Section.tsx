@@ -17,14 +17,15 @@ const repeats = [
   { value: "cron", label: "Cron" },
 ] as const satisfies { value: Repeat; label: string }[];
 
-type Part = "date" | "day" | "time" | "cron" | "zone" | "days";
+const parts = ["date", "day", "time", "cron", "zone", "days"] as const;
+type Part = (typeof parts)[number];
 
 function tomorrow(): string {
   const now = new Date();
   return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + 1)).toISOString().slice(0, 10);
 }
 
-export function Section({ filter, onChange }: SectionProps) {
+export function Section({ filter, onChange, errorAt }: SectionProps) {
   // Every part has a value, so that each way to repeat is whole as soon as it is picked.
   const schedule = {
     repeat: "daily",
@@ -41,7 +42,10 @@ export function Section({ filter, onChange }: SectionProps) {
   const set = (change: Partial<ScheduleFilter>) =>
     onChange({ kind: "schedule", schedule: { ...schedule, at: undefined, ...change } });
 
-  const { data: preview, error } = useOp("triggers.preview", schedule, { keepPrevious: true, staleTime: 0 });
+  const { data: preview, error: refusal } = useOp("triggers.preview", schedule, { keepPrevious: true, staleTime: 0 });
+  // A time can pass between its preview and the save.
+  const atSave = parts.map((part) => `filter.schedule.${part}`).find(errorAt);
+  const error = atSave ? { field: atSave, message: errorAt(atSave) } : refusal;
   const errorId = "schedule-error";
   const about = (part: Part) => {
     const name = `filter.schedule.${part}`;

@@ -26,8 +26,14 @@ export function ZonePicker({ value, onChange, ...input }: ZonePickerProps) {
       <Autocomplete.Input render={({ id: _, ...props }) => <Input {...props} {...input} icon={Globe} />} />
       <Autocomplete.Portal>
         <Autocomplete.Positioner align="start" sideOffset={4} className="z-50">
-          <Autocomplete.Popup className="w-(--anchor-width) rounded-card border bg-raised shadow-float data-empty:hidden">
-            <Autocomplete.List aria-label="Time zones" className="max-h-60 scroll-py-1 overflow-y-auto p-1">
+          <Autocomplete.Popup className="w-(--anchor-width) rounded-card border bg-raised shadow-float">
+            <Autocomplete.Empty className="px-3 py-2 text-muted empty:hidden">
+              No listed zone has that name.
+            </Autocomplete.Empty>
+            <Autocomplete.List
+              aria-label="Time zones"
+              className="max-h-60 scroll-py-1 overflow-y-auto p-1 data-empty:hidden"
+            >
               {(zone: string) => (
                 <Autocomplete.Item key={zone} value={zone} className={menuItemClass}>
                   {zone}

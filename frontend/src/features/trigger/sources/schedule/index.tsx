@@ -2,7 +2,7 @@ import { Clock } from "lucide-react";
 import type { ScheduleFilter } from "@/api";
 import { onDemand } from "@/ui/onDemand";
 import type { Source } from "../source";
-import { describe, localZone } from "./words";
+import { describe, isLocal } from "./words";
 
 const blank: ScheduleFilter = { repeat: "weekdays", zone: "", time: "08:00" };
 
@@ -14,7 +14,7 @@ export const schedule: Source = {
   prompt: "Review the commits of the last working day for bugs. List what you find, worst first, and change nothing.",
   baseline: "Times missed while Switchboard is off or asleep start one session together.",
   name: ({ schedule = blank }) => describe(schedule),
-  tags: ({ schedule = blank }) => [describe(schedule), ...(schedule.zone === localZone() ? [] : [schedule.zone])],
+  tags: ({ schedule = blank }) => [describe(schedule), ...(isLocal(schedule.zone) ? [] : [schedule.zone])],
   when: ({ schedule = blank }) => (
     <>
       {schedule.repeat === "cron" ? (

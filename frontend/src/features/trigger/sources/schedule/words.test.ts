@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { ScheduleFilter } from "@/api";
-import { describe, moment } from "./words";
+import { describe, isLocal, moment } from "./words";
 
 test.each<[Omit<ScheduleFilter, "zone">, string]>([
   [{ repeat: "once", date: "2030-09-01", time: "8:05" }, "Once on 1 Sep 2030 at 08:05"],
@@ -16,4 +16,10 @@ test("a moment is on the zone's clock, with its year unless that is this one", (
   expect(moment(at, "Asia/Tokyo", new Date(at))).toBe("Mon 1 Jul 00:00");
   expect(moment(at, "Europe/Brussels", new Date("2029-06-01"))).toBe("Sun 30 Jun 2030 17:00");
   expect(moment(at, "Nowhere/Known", new Date(at))).toBe("Sun 30 Jun 15:00 UTC");
+});
+
+test("a zone is the user's under another name, and not if it differs for half the year", () => {
+  expect(isLocal("Etc/UTC", "UTC")).toBe(true);
+  expect(isLocal("Asia/Kolkata", "Asia/Calcutta")).toBe(true);
+  expect(isLocal("Europe/London", "UTC")).toBe(false);
 });

@@ -71,3 +71,9 @@ export function moment(at: string, zone: string, now = new Date()): string {
 
 /** The zone of the clock that the user reads. */
 export const localZone = () => new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** Whether a zone's clock reads as the user's does, in summer and in winter. Names cannot tell: a zone has several. */
+export function isLocal(zone: string, local = localZone()): boolean {
+  const year = new Date().getFullYear();
+  return [`${year}-01-15`, `${year}-07-15`].every((at) => moment(at, zone) === moment(at, local));
+}
