@@ -35,6 +35,8 @@ type Session struct {
 	ContextWindow int          `json:"contextWindow"`
 	// Unapproved is true when the repository has agent settings that the last launch went without.
 	Unapproved bool `json:"unapproved"`
+	// ReassignedTo holds the logins of the other people that its issue was assigned to while it was unfinished.
+	ReassignedTo []string `json:"reassignedTo,omitzero" gorm:"serializer:json"`
 	// Interruptions counts the crashes and quits that cut it short since it last finished a turn or heard from the user.
 	Interruptions int `json:"-"`
 	// Position orders the queue, lowest first.

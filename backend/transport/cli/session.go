@@ -164,6 +164,7 @@ func sessionFields(s session.Session) []field {
 	return slices.Concat([]field{
 		{"Session", s.Title}, {"ID", s.ID}, {"State", stateOf(s)}, {"Active", when(s.ActiveAt)}, {"Archived", when(s.ArchivedAt)},
 		{"Trigger", s.TriggerName}, {"Event", joined(" ", s.EventLabel, s.EventURL)},
+		{"Now assigned to", only(len(s.ReassignedTo) > 0, "@"+strings.Join(s.ReassignedTo, ", @"))},
 		{"Path", s.Path}, {"Branch", s.Branch}, {"Pull request", s.PullURL},
 	}, choiceFields(s.Choices), []field{
 		{"May run", strings.Join(s.Rules, "\n")}, {"Cost", dollars(s.CostUSD)}, {"Context", only(s.ContextTokens > 0, tokens)},

@@ -562,6 +562,7 @@ export interface Session {
   contextTokens: number;
   contextWindow: number;
   unapproved: boolean;
+  reassignedTo?: string[];
   position: number;
   createdAt: string;
   activeAt: string;
@@ -605,6 +606,7 @@ export interface SessionDetail {
   contextTokens: number;
   contextWindow: number;
   unapproved: boolean;
+  reassignedTo?: string[];
   position: number;
   createdAt: string;
   activeAt: string;
