@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,13 +54,13 @@ func (e *Engine) RemoveProfile(_ context.Context, in ProfileName) (session.Profi
 		if len(users) > 0 {
 			return p, fault.New(fault.Conflict, "The profile %s is used by %s. Pick another there first.", p.Name, strings.Join(users, ", "))
 		}
-		for _, kind := range []hold.Kind{hold.SignIn, hold.Usage} {
-			if err := tx.Release(kind, p.Name); err != nil {
-				return p, err
-			}
-		}
-		return p, tx.RemoveProfile(p)
+		return p, errors.Join(releaseProfile(tx, p.Name), tx.RemoveProfile(p))
 	})
+}
+
+// releaseProfile ends the holds on a login that the name no longer stands for.
+func releaseProfile(tx *store.Tx, name string) error {
+	return errors.Join(tx.Release(hold.SignIn, name), tx.Release(hold.Usage, name))
 }
 
 // InspectProfile asks the agent's program about itself.

@@ -187,14 +187,18 @@ func (e *Engine) DeleteTrigger(_ context.Context, in Ref) (trigger.Trigger, erro
 	return write(e, func(tx *store.Tx) (trigger.Trigger, error) {
 		t, err := tx.Trigger(in.ID)
 		if err == nil {
-			err = dispatch.Recall(tx, t.ID)
+			err = deleteTrigger(tx, &t)
 		}
-		if err != nil {
-			return t, err
-		}
-		t.DeletedAt = tx.Now
-		return t, tx.SaveTrigger(t)
+		return t, err
 	})
+}
+
+func deleteTrigger(tx *store.Tx, t *trigger.Trigger) error {
+	if err := dispatch.Recall(tx, t.ID); err != nil {
+		return err
+	}
+	t.DeletedAt = tx.Now
+	return tx.SaveTrigger(*t)
 }
 
 // RestoreTrigger undoes a deletion.

@@ -43,7 +43,7 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 		return "", err
 	}
 	start.ID, start.Kind, start.CreatedAt = store.NewID(), session.StartsSession, tx.Now
-	start.Frozen.Choices = start.Frozen.Choices.Resolve(p.Defaults)
+	start.Frozen.Choices = start.Frozen.Choices.Resolve(p.Resolve().Defaults)
 	if err := tx.SaveStart(start); err != nil {
 		return "", err
 	}

@@ -55,10 +55,15 @@ func (d *Dispatcher) arrive(tx *store.Tx, t trigger.Trigger, line *admission.Lin
 			return e, err
 		}
 	}
-	if err := tx.AddEvent(e); err != nil || e.State != trigger.Queued {
+	switch err := tx.AddEvent(e); {
+	case err != nil:
 		return e, err
+	case e.State == trigger.Queued:
+		return d.ClaimEvent(tx, t, e, principal.Trigger)
+	case e.State == trigger.Waiting && !e.ByHand:
+		return e, pickUp(tx, t, e, false)
 	}
-	return d.ClaimEvent(tx, t, e, principal.Trigger)
+	return e, nil
 }
 
 // Busy reports whether an event's subject already has the one unfinished session that it may have.
@@ -76,7 +81,7 @@ func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, err
 		return nil, err
 	}
 	line := &admission.Line{AtOnce: t.AtOnce, MayWait: t.MayWait, Busy: t.Busy, Baseline: t.BaselineAt}
-	if t.Choices.Resolve(p.Defaults).Workspace == workspace.Folder {
+	if t.Choices.Resolve(p.Resolve().Defaults).Workspace == workspace.Folder {
 		line.AtOnce = 1
 	}
 	if line.Waiting, err = tx.WaitingEvents(t.ID); err != nil {
@@ -110,6 +115,9 @@ func Skip(tx *store.Tx, e trigger.Event, reason string) error {
 
 // ClaimEvent makes an event's queued session with the trigger's settings as they are now.
 func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event, who principal.Principal) (trigger.Event, error) {
+	if err := pickUp(tx, t, e, who == principal.User && e.State != trigger.Waiting); err != nil {
+		return e, err
+	}
 	id, err := d.Claim(tx, Order{
 		Start: session.Start{Principal: who, ProjectID: t.ProjectID, TriggerID: t.ID, EventID: e.ID, Frozen: session.Frozen{
 			Choices: t.Choices, TriggerName: t.Name, Filter: t.Filter, TrustAuthor: who == principal.User && e.Found.Distrust != "",
@@ -137,25 +145,28 @@ func Recall(tx *store.Tx, triggerID string) error {
 		if s.TriggerID != triggerID || !s.Automatic || s.State != session.Queued {
 			continue
 		}
-		untouched, err := tx.Untouched(s.ID)
+		withdrawn, err := withdraw(tx, s)
+		if withdrawn && err == nil {
+			err = tx.MoveEvent(trigger.Event{ID: s.EventID, TriggerID: triggerID, State: trigger.Waiting})
+		}
 		if err != nil {
-			return err
-		}
-		start, err := tx.Start(s.StartID)
-		if err != nil {
-			return err
-		}
-		if !untouched || start.AdmittedAt != 0 {
-			continue
-		}
-		if err := tx.Withdraw(s); err != nil {
-			return err
-		}
-		if err := tx.MoveEvent(trigger.Event{ID: s.EventID, TriggerID: triggerID, State: trigger.Waiting}); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// withdraw removes a queued session, unless it has ever left the queue or the user has had a hand in it.
+func withdraw(tx *store.Tx, s session.Session) (bool, error) {
+	untouched, err := tx.Untouched(s.ID)
+	if err != nil {
+		return false, err
+	}
+	start, err := tx.Start(s.StartID)
+	if err != nil || !untouched || start.AdmittedAt != 0 {
+		return false, err
+	}
+	return true, tx.Withdraw(s)
 }
 
 // Pause turns a trigger off. What had not started yet is skipped, so that resuming starts nothing old.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,7 @@ func leaves(cmd *cobra.Command) (found []*cobra.Command) {
 func TestEveryOperationHasACommandAndEveryCommandPrintsJSON(t *testing.T) {
 	needs := map[string]string{
 		"project edit": "p --name n", "project approve": "p --digest d",
+		"project approve-command": "test --project p --line l", "settings export": os.DevNull, "settings import": os.DevNull,
 		"trigger create": "--project p --on ci --prompt p", "trigger edit": "t --name n",
 		"session start": "--project p --prompt p", "session edit": "s --title t", "session diff": "s", "session pr": "s --fill",
 		"session run": "s test", "settings set": "theme dark", "completion": "bash", "trigger preview": "--time 08:00",

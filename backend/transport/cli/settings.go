@@ -33,7 +33,7 @@ func settingsCommands() *cobra.Command {
 		set.ValidArgs = append(set.ValidArgs, key)
 	}
 	return group("settings", "Show and change the app's settings",
-		command("show", "Show every setting", plain(api.GetSettings), showSettings), set,
+		command("show", "Show every setting", plain(api.GetSettings), showSettings), set, exportSettings(), importSettings(),
 		command("test-notification [KIND]", "Show a notification: started, needs-you, finished, failed or trouble", func(c *call) (engine.Done, error) {
 			return do(c, api.TestNotification, engine.TestNotification{Kind: config.NoticeKind(c.optionalID())})
 		}, showDone))

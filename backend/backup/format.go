@@ -1,0 +1,147 @@
+// Package backup is the settings file: its format, what may be in one, and the plan for importing one.
+// The format has types of its own, so that a change to a record cannot change it. Planning touches
+// neither the disk nor the database. A plan starts nothing, approves nothing and removes no session.
+package backup
+
+const (
+	formatName = "switchboard-settings"
+	// version rises with every new key, so that an older Switchboard says "newer" and not "no such key".
+	version = 1
+)
+
+// SectionName names a part of the file that can travel by itself.
+type SectionName string
+
+// The sections.
+const (
+	Settings SectionName = "settings"
+	Profiles SectionName = "profiles"
+	Projects SectionName = "projects"
+	Triggers SectionName = "triggers"
+)
+
+// Values lists every section.
+func (SectionName) Values() []SectionName {
+	return []SectionName{Settings, Profiles, Projects, Triggers}
+}
+
+// document is the whole file. A section that is nil is not in it, which is not the same as an empty one.
+type document struct {
+	Format   string         `json:"format"`
+	Version  int            `json:"version"`
+	Settings *settingsEntry `json:"settings,omitzero"`
+	Profiles []profileEntry `json:"profiles,omitzero"`
+	// Folders says where the projects were that Projects and Triggers name.
+	Folders  []folderEntry  `json:"folders,omitzero"`
+	Projects []projectEntry `json:"projects,omitzero"`
+	Triggers []triggerEntry `json:"triggers,omitzero"`
+}
+
+type settingsEntry struct {
+	FocusLimit       *int    `json:"focusLimit,omitzero"`
+	AutoAtOnce       *int    `json:"autoAtOnce,omitzero"`
+	AutoPerDay       *int    `json:"autoPerDay,omitzero"`
+	CheckSeconds     *int    `json:"checkSeconds,omitzero"`
+	BusyCheckSeconds *int    `json:"busyCheckSeconds,omitzero"`
+	ParkSeconds      *int    `json:"parkSeconds,omitzero"`
+	SilenceSeconds   *int    `json:"silenceSeconds,omitzero"`
+	MinFreeMB        *int    `json:"minFreeMb,omitzero"`
+	CleanUpDays      *int    `json:"cleanUpDays,omitzero"`
+	Editor           *string `json:"editor,omitzero"`
+	Terminal         *string `json:"terminal,omitzero"`
+	Theme            *string `json:"theme,omitzero"`
+	OnClose          *string `json:"onClose,omitzero"`
+	NotifyStarted    *string `json:"notifyStarted,omitzero"`
+	NotifyNeedsYou   *string `json:"notifyNeedsYou,omitzero"`
+	NotifyFinished   *string `json:"notifyFinished,omitzero"`
+	NotifyFailed     *string `json:"notifyFailed,omitzero"`
+	NotifyTrouble    *string `json:"notifyTrouble,omitzero"`
+}
+
+type profileEntry struct {
+	Name string `json:"name"`
+	Dir  string `json:"dir"`
+}
+
+type folderEntry struct {
+	Project string `json:"project"`
+	Path    string `json:"path,omitzero"`
+	// Repository is HOST/OWNER/NAME, never a remote's URL, which can hold a password.
+	Repository string `json:"repository,omitzero"`
+}
+
+type projectEntry struct {
+	Name     string        `json:"name"`
+	Defaults choicesEntry  `json:"defaults,omitzero"`
+	Commands commandsEntry `json:"commands,omitzero"`
+}
+
+type choicesEntry struct {
+	Workspace string `json:"workspace,omitzero"`
+	Profile   string `json:"profile,omitzero"`
+	Model     string `json:"model,omitzero"`
+	Effort    string `json:"effort,omitzero"`
+	Mode      string `json:"mode,omitzero"`
+}
+
+type commandsEntry struct {
+	Install string `json:"install,omitzero"`
+	Test    string `json:"test,omitzero"`
+	Build   string `json:"build,omitzero"`
+}
+
+type triggerEntry struct {
+	Project string       `json:"project"`
+	Name    string       `json:"name"`
+	Filter  filterEntry  `json:"filter"`
+	Prompt  string       `json:"prompt"`
+	Choices choicesEntry `json:"choices,omitzero"`
+	Rules   []string     `json:"rules,omitempty"`
+	Writes  writesEntry  `json:"writes,omitzero"`
+	AtOnce  *int         `json:"atOnce,omitzero"`
+	MayWait *int         `json:"mayWait,omitzero"`
+}
+
+type filterEntry struct {
+	Kind     string         `json:"kind"`
+	CI       *ciEntry       `json:"ci,omitzero"`
+	Issues   *issuesEntry   `json:"issues,omitzero"`
+	Schedule *scheduleEntry `json:"schedule,omitzero"`
+}
+
+type ciEntry struct {
+	Branch    string   `json:"branch,omitzero"`
+	Workflows []string `json:"workflows,omitempty"`
+	Cancelled bool     `json:"cancelled,omitzero"`
+	Mine      bool     `json:"mine,omitzero"`
+}
+
+type issuesEntry struct {
+	Label        string `json:"label,omitzero"`
+	Assignee     string `json:"assignee,omitzero"`
+	Anyone       bool   `json:"anyone,omitzero"`
+	TrustMyLabel bool   `json:"trustMyLabel,omitzero"`
+}
+
+type scheduleEntry struct {
+	Repeat string `json:"repeat"`
+	Zone   string `json:"zone,omitzero"`
+	Date   string `json:"date,omitzero"`
+	Time   string `json:"time,omitzero"`
+	Days   []int  `json:"days,omitempty"`
+	Day    int    `json:"day,omitzero"`
+	Cron   string `json:"cron,omitzero"`
+}
+
+type writesEntry struct {
+	StateLabels bool        `json:"stateLabels,omitzero"`
+	Labels      labelsEntry `json:"labels,omitzero"`
+	Assign      bool        `json:"assign,omitzero"`
+}
+
+type labelsEntry struct {
+	Working    string `json:"working,omitzero"`
+	NeedsInput string `json:"needsInput,omitzero"`
+	PROpen     string `json:"prOpen,omitzero"`
+	Failed     string `json:"failed,omitzero"`
+}

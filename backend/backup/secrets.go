@@ -1,0 +1,82 @@
+package backup
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"switchboard/backend/secret"
+)
+
+// hidden stands where a credential was. It is the mark that package secret leaves.
+const hidden = "[hidden]"
+
+// credentials has the ways in which a shell line carries one. The first group is what leads up to it. A
+// value that starts with $ names a variable or a command, and stays.
+var credentials = sync.OnceValue(func() []*regexp.Regexp {
+	const (
+		name  = `(?:token|secret|password|passwd|passphrase|credentials?|apikey|(?:\b|_)(?:key|pass|pwd|pat|auth))`
+		value = `(?:'[^'\n]+'|"[^"$\n][^"\n]*"|[^\s'"$*` + "`" + `;&|()][^\s'";&|()]*)`
+	)
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`),
+		regexp.MustCompile(`(https?://)[^\s/:@$]+(@)`),
+		regexp.MustCompile(`(?i)(` + name + `=)` + value),
+		regexp.MustCompile(`(?i)((?:--[\w-]*(?:token|secret|password|api-?key)|_authToken) +)[^\s'"$*;&|()-][^\s'";&|()]*`),
+		regexp.MustCompile(`(?i)((?:--[\w-]*(?:token|secret|password|api-?key)|_authToken) +)(?:'[^'\n]+'|"[^"$\n][^"\n]*")`),
+		regexp.MustCompile(`(?i)((?:authorization: *(?:bearer|basic|token)|-(?:token|key):) +)[\w.~+/=-]{8,}`),
+		regexp.MustCompile(`(curl\b[^\n|;&]* (?:-u|--user)[ =]?['"]?[^\s:]+:)[^\s'"$][^\s'")]*`),
+	}
+})
+
+// hide returns text without the credentials that can be told by their form or their name.
+func hide(text string) string {
+	text = secret.Redactor(nil)(text)
+	for _, form := range credentials() {
+		text = form.ReplaceAllString(text, "${1}"+hidden+"${2}")
+	}
+	return text
+}
+
+// reveal returns the text on this computer that a text from a file is the hidden form of, or else that text.
+func reveal(text string, here ...string) string {
+	if strings.Contains(text, hidden) {
+		if i := slices.IndexFunc(here, func(own string) bool { return hide(own) == text }); i >= 0 {
+			return here[i]
+		}
+	}
+	return text
+}
+
+// hideSecrets hides the credentials in every free text, and names where there were some.
+func (d *document) hideSecrets() (places []string) {
+	in := func(place string, texts ...*string) {
+		found := false
+		for _, text := range texts {
+			was := *text
+			*text = hide(was)
+			found = found || *text != was
+		}
+		if found {
+			places = append(places, place)
+		}
+	}
+	if s := d.Settings; s != nil {
+		in("the editor or terminal setting", s.Editor, s.Terminal)
+	}
+	for i := range d.Projects {
+		c := &d.Projects[i].Commands
+		in("the commands of "+d.Projects[i].Name, &c.Install, &c.Test, &c.Build)
+	}
+	for i := range d.Triggers {
+		t := &d.Triggers[i]
+		t.Rules = slices.Clone(t.Rules)
+		texts := []*string{&t.Prompt}
+		for r := range t.Rules {
+			texts = append(texts, &t.Rules[r])
+		}
+		in("the trigger "+t.Name, texts...)
+	}
+	return places
+}
