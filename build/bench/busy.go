@@ -65,8 +65,6 @@ func busyFleet(ctx context.Context, b *bench) (measure, error) {
 	}, err
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
-
 // happening is a change to one list. It is an event if it starts a session.
 type happening struct {
 	repo  *repo

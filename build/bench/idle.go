@@ -57,7 +57,7 @@ func idleFleet(ctx context.Context, b *bench) (measure, error) {
 			lines: []line{{
 				what:   "Counted GitHub requests while nothing changes, 50 repositories and 200 triggers",
 				figure: fmt.Sprintf("%.0f an hour", counted), baseline: "2,400 with a request for each trigger every 5 minutes (calculated)",
-				ratio: times(counted / unconditional), target: "≤ 60 an hour", met: counted <= 60,
+				ratio: percent(counted / unconditional), target: "≤ 60 an hour", met: counted <= 60,
 			}, seenLine(slowest, actual.longestGap())},
 			note: simulated(fast, actual),
 		}, nil

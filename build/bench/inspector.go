@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
+	"regexp"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -37,7 +40,15 @@ func (s *screen) inspect(ctx context.Context, binary string) (*page, error) {
 	if p.window, err = s.open(ctx, binary, "WEBKIT_INSPECTOR_HTTP_SERVER="+address); err != nil {
 		return nil, err
 	}
-	if p.socket, _, err = websocket.DefaultDialer.DialContext(ctx, "ws://"+address+"/socket/1/1/WebPage", nil); err != nil {
+	var path []byte
+	err = poll(ctx, "WebKit's inspector to list the page", 50*time.Millisecond, func() bool {
+		path = listedSocket(address)
+		return path != nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if p.socket, _, err = websocket.DefaultDialer.DialContext(ctx, "ws://"+address+string(path), nil); err != nil {
 		return nil, fmt.Errorf("reaching WebKit's inspector: %w", err)
 	}
 	context.AfterFunc(ctx, func() { _ = p.socket.Close() })
@@ -52,6 +63,18 @@ func (s *screen) inspect(ctx context.Context, binary string) (*page, error) {
 	}
 	_, err = p.send("Runtime.evaluate", map[string]any{"expression": pageScript})
 	return p, err
+}
+
+var socketPath = regexp.MustCompile(`/socket/\d+/\d+/WebPage`)
+
+func listedSocket(address string) []byte {
+	answer, err := http.Get("http://" + address)
+	if err != nil {
+		return nil
+	}
+	defer answer.Body.Close()
+	html, _ := io.ReadAll(answer.Body)
+	return socketPath.Find(html)
 }
 
 func (p *page) close(ctx context.Context) error {

@@ -110,6 +110,8 @@ func over[N number](a, b N) float64 { return float64(a) / float64(b) }
 
 func times(ratio float64) string { return fmt.Sprintf("%.2f×", ratio) }
 
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
 func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
 
 func minutes(d time.Duration) string { return fmt.Sprintf("%.1f minutes", d.Minutes()) }

@@ -86,7 +86,7 @@ func (s *screen) open(ctx context.Context, binary string, env ...string) (*windo
 	}
 	w := &window{App: app}
 	err = poll(ctx, "the window to paint", 50*time.Millisecond, func() bool {
-		logged, _ := os.ReadFile(s.Home.LogFile())
+		logged, _ := os.ReadFile(filepath.Join(filepath.Dir(s.Home.LogFile()), "window.log"))
 		for _, match := range readyLine.FindAllStringSubmatch(string(logged)+app.Output(), -1) {
 			if at, err := time.Parse(time.RFC3339Nano, match[1]); err == nil && at.After(began) {
 				w.took = at.Sub(began)

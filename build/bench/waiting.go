@@ -53,7 +53,7 @@ func waitingSessions(ctx context.Context, b *bench) (measure, error) {
 			lines: []line{{
 				what:   fmt.Sprintf("%d sessions waiting for the user, agent processes after 5 minutes", count),
 				figure: fmt.Sprint(left), baseline: fmt.Sprintf("%d at first, with %s PSS", len(before), megabytes(held)),
-				ratio: times(over(left, len(before))), target: "none", met: left == 0,
+				target: "none", met: left == 0,
 			}},
 			note: fmt.Sprintf("Agents ran for %s after the last request. All %d sessions still waited.", seconds(gone), count),
 		}, err
