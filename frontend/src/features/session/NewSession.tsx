@@ -130,7 +130,11 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
         draft={draft}
         onChange={change}
         chips={
-          <ChoiceChips value={choices} defaults={folder === undefined ? project.defaults : {}} onChange={setChoices} />
+          <ChoiceChips
+            value={choices}
+            defaults={folder === undefined ? project.inForce.defaults : {}}
+            onChange={setChoices}
+          />
         }
       />
       {start.error && start.error.kind !== "confirm" && (

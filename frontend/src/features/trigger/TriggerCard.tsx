@@ -21,7 +21,7 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
   const { edit, check, toggle, all } = useTriggerActions(trigger);
   const login = useOp("projects.facts", { id: project.id }, { enabled: filter.issues?.assignee === "me" }).data?.login;
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
-  const slots = resolve(trigger.choices, project.defaults).workspace === "folder" ? 1 : trigger.atOnce;
+  const slots = resolve(trigger.choices, project.inForce.defaults).workspace === "folder" ? 1 : trigger.atOnce;
   const tags = new Set([...source.tags(filter, login), ...writeTags(trigger.writes)]);
   tags.delete(name);
 
@@ -45,7 +45,7 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
             ))}
           </div>
           <p className="text-muted text-sm">
-            {describeChoices(trigger.choices, project.defaults)}
+            {describeChoices(trigger.choices, project.inForce.defaults)}
             {!paused && (
               <>
                 {" "}

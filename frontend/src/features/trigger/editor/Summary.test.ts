@@ -30,7 +30,7 @@ test.each<[Partial<TriggerDraft>, string]>([
   [{ writes: { stateLabels: false, assign: true } }, "worktree. Assign the issue to you. Up"],
   [{ writes: { stateLabels: true, assign: true } }, "Keep a state label on the issue and assign it to you. Up"],
   [{ filter: myCI }, "When test or lint fails or is cancelled on main for a commit of yours, start"],
-  [{ filter: sources.schedule.filter }, "Weekdays at 08:00, start a session in a new worktree."],
+  [{ filter: sources.schedule.filter }, "Weekdays at 08:00, start a session in a new worktree. Up to 3 at once."],
   [{ filter: tokyo }, "Whenever 0 8 * * 1 is due (Asia/Tokyo), start"],
 ])("the sentence for %j", (change, says) => expect(sentence(change)).toContain(says));
 

@@ -26,7 +26,7 @@ export function Summary({ draft: { filter, choices, writes, atOnce }, defaults, 
           {writes.stateLabels ? " and assign it" : " Assign the issue"} to <b>you</b>.
         </>
       )}
-      {filter.schedule ? null : atOnce > 1 && !inFolder ? (
+      {filter.schedule?.repeat === "once" ? null : atOnce > 1 && !inFolder ? (
         <>
           {" "}
           Up to <b>{atOnce}</b> at once.

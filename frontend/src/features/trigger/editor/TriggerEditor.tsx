@@ -57,7 +57,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
   const facts = useOp("projects.facts", { id: project.id }, { staleTime: 0, enabled: Boolean(source.onGitHub) });
   const defaultBranch = facts.data?.defaultBranch || project.defaultBranch;
   const effective = toSave(draft);
-  const inFolder = resolve(draft.choices, project.defaults).workspace === "folder";
+  const inFolder = resolve(draft.choices, project.inForce.defaults).workspace === "folder";
   const atOnce = inFolder ? 1 : draft.atOnce;
   const fault = save.error;
   const errorAt = (field: string) => (fault?.field === field ? fault.message : undefined);
@@ -114,7 +114,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
           </div>
           <FieldError error={errorAt("name")} />
           <p className="wrap-anywhere mt-2.5 max-h-24 overflow-hidden rounded-lg bg-violet-soft px-3 py-2.25 [&_b]:font-semibold">
-            <Summary draft={effective} defaults={project.defaults} defaultBranch={defaultBranch} />
+            <Summary draft={effective} defaults={project.inForce.defaults} defaultBranch={defaultBranch} />
           </p>
         </div>
 

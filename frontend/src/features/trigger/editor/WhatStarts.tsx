@@ -41,7 +41,7 @@ export function WhatStarts({ draft, project, onChange, onStarter, errorAt }: Wha
         <div className="px-3 pt-1 pb-2.5">
           <ChoiceChips
             value={draft.choices}
-            defaults={project.defaults}
+            defaults={project.inForce.defaults}
             onChange={(choices) => onChange({ choices })}
           />
         </div>
