@@ -70,7 +70,7 @@ func Parse(content string) (File, error) {
 	if err != nil {
 		return File{}, fault.New(fault.Invalid, "This is not a whole Switchboard settings file. %v", err)
 	}
-	if !strings.Contains(string(head.Format), formatName) {
+	if strings.Trim(string(head.Format), `" `) != formatName {
 		return File{}, fault.Field("format", `This is not a Switchboard settings file: it lacks "format": %q. Pick one that Export wrote.`, formatName)
 	}
 	switch n, _ := strconv.Atoi(string(head.Version)); {

@@ -18,13 +18,13 @@ interface ActionsProps {
 /** The next step for a session's changes as a button, and the others in a menu. */
 export function Actions({ session: { id, projectId, pullUrl, pullNumber }, changes, onDone }: ActionsProps) {
   const [dialog, setDialog] = useState<"commit" | "propose">();
-  const commands = useOp("projects.get", { id: projectId }).data?.commands;
+  const inForce = useOp("projects.get", { id: projectId }).data?.inForce;
   const push = useAction("changes.push", { onSuccess: onDone });
   const run = useAction("changes.run", {
     onSuccess: ({ failed }, { command }) =>
       toast.say(`The ${command} command ${failed ? "failed" : "passed"}. Its output is in the conversation.`),
   });
-  const runnable = commandNames.filter((name) => commands?.[name]);
+  const runnable = commandNames.filter((name) => inForce?.commands[name] || inForce?.offered[name]);
   const unpushed = changes.canPush && changes.ahead > 0 && !changes.pushed;
   const close = () => setDialog(undefined);
   const shared = {
@@ -90,7 +90,8 @@ export function Actions({ session: { id, projectId, pullUrl, pullNumber }, chang
         {runnable.length > 0 && <MenuSeparator />}
         {runnable.map((command) => (
           <MenuItem key={command} icon={Play} disabled={run.isPending} onClick={() => run.mutate({ id, command })}>
-            Run {command} <code className="mono ml-1 text-muted">{commands?.[command]}</code>
+            Run {command}{" "}
+            <code className="mono ml-1 text-muted">{inForce?.commands[command] || "awaits approval"}</code>
           </MenuItem>
         ))}
       </Menu>

@@ -1,7 +1,8 @@
 import { useState } from "react";
-import { type CommandName, call, type Project, queryClient, type UpdateProject, useAction } from "@/api";
+import { type CommandName, call, type Project, queryClient, type UpdateProject, useAction, useOp } from "@/api";
 import { ApprovalPanel } from "@/features/approval/ApprovalPanel";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
+import { effortLabel, modelLabel } from "@/features/choices/labels";
 import { Button } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
 import { FieldError } from "@/ui/Field";
@@ -11,6 +12,7 @@ import { SavedField } from "@/ui/SavedField";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
 import { toast } from "@/ui/toast";
+import { OfferedCommand } from "./OfferedCommand";
 
 const commands: { name: CommandName; label: string; hint: string; example: string }[] = [
   { name: "install", label: "Install", hint: "Runs in every new worktree.", example: "npm ci" },
@@ -19,7 +21,11 @@ const commands: { name: CommandName; label: string; hint: string; example: strin
 ];
 
 export function SettingsTab({ project }: { project: Project }) {
-  const { id } = project;
+  const { id, inForce } = project;
+  // The feed does not know when .switchboard.json changes.
+  useOp("projects.get", { id }, { staleTime: 0 });
+  const { model, effort } = inForce.shared;
+  const shared = [model && modelLabel(model), effort && effortLabel(effort)].filter(Boolean).join(" · ");
   async function update(parts: Omit<UpdateProject, "id">) {
     queryClient.setQueryData(["projects.get", { id }], await call("projects.update", { id, ...parts }));
   }
@@ -30,10 +36,13 @@ export function SettingsTab({ project }: { project: Project }) {
 
   return (
     <>
-      {project.problem && (
-        <Notice className="max-w-3xl">
-          <Sentence text={project.problem} />
-        </Notice>
+      {[project.problem, inForce.problem].map(
+        (problem) =>
+          problem && (
+            <Notice key={problem} className="max-w-3xl">
+              <Sentence text={problem} />
+            </Notice>
+          ),
       )}
       <Section title="Project">
         <div className="card divide-y">
@@ -46,20 +55,27 @@ export function SettingsTab({ project }: { project: Project }) {
       <Section title="Defaults" hint="What new sessions and triggers run with, unless they pick something else.">
         <div className="card px-4 py-3">
           <ChoiceChips value={project.defaults} onChange={(defaults) => update({ defaults }).catch(toast.fault)} />
+          {shared && (
+            <p className="wrap-anywhere mt-2 text-muted text-sm">
+              From .switchboard.json, unless you pick your own here: {shared}
+            </p>
+          )}
         </div>
       </Section>
       <Section title="Commands" hint="Shell lines that run in a session’s workspace.">
         <div className="card divide-y">
           {commands.map(({ name, label, hint, example }) => (
-            <SavedField
-              key={name}
-              mono
-              label={label}
-              hint={hint}
-              placeholder={`Such as ${example}`}
-              value={project.commands[name]}
-              save={(line) => saveCommand(name, line)}
-            />
+            <div key={name}>
+              <SavedField
+                mono
+                label={label}
+                hint={hint}
+                placeholder={inForce.offered[name] ? "Type a line to use instead" : `Such as ${example}`}
+                value={project.commands[name]}
+                save={(line) => saveCommand(name, line)}
+              />
+              <OfferedCommand project={project} name={name} />
+            </div>
           ))}
         </div>
       </Section>

@@ -1,0 +1,68 @@
+package engine_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"switchboard/backend/api"
+	"switchboard/backend/backup"
+	"switchboard/backend/config"
+	"switchboard/backend/engine"
+	"switchboard/backend/fault"
+	"switchboard/backend/project"
+	"switchboard/backend/session"
+)
+
+func TestACommandFromAFileRunsOnlyAsItWasApproved(t *testing.T) {
+	w := newWorld(t)
+	share := func(line string) {
+		w.write(filepath.Join(w.Checkout, project.SharedFile), `{"defaults": {"model": "haiku"}, "commands": {"install": "`+line+`"}}`)
+	}
+	share("echo one > installed")
+	first := w.reaches(w.start("Hello"), session.Finished)
+	require.Equal(t, "haiku", first.Choices.Model)
+	require.NoFileExists(t, filepath.Join(first.Path, "installed"))
+	require.Contains(t, w.said(first.ID), "The install command did not run")
+
+	do(w, api.ApproveCommand, engine.ApproveCommand{ID: "api", Command: project.Install, Line: "echo one > installed"})
+	require.FileExists(t, filepath.Join(w.reaches(w.start("Again"), session.Finished).Path, "installed"))
+
+	share("echo two > installed")
+	require.Equal(t, fault.NeedsUser, refused(w, api.RunCommand, engine.RunCommand{ID: first.ID, Command: project.Install}).Kind)
+	require.Equal(t, fault.Conflict, refused(w, api.ApproveCommand, engine.ApproveCommand{ID: "api", Command: project.Install, Line: "echo one > installed"}).Kind)
+	require.NoFileExists(t, filepath.Join(first.Path, "installed"))
+
+	do(w, api.ImportSettings, engine.ImportSettings{Text: `{"format": "switchboard-settings", "version": 1, "projects": []}`, ImportOptions: backup.ImportOptions{Replace: true}})
+	require.Len(t, w.sessions(), 2, "replacing keeps a project that has sessions")
+	require.DirExists(t, first.Path)
+}
+
+func TestAnImportPausesWhatItChangesAndIsAllOrNothing(t *testing.T) {
+	w := newWorld(t)
+	changed, same := w.onIssues(), w.onCI()
+	before := do(w, api.ExportSettings, engine.ExportSettings{}).Text
+	in := engine.ImportSettings{Text: strings.NewReplacer(`"label": "`, `"assignee": "me", "label": "`,
+		`"name": "`+changed.Name, `"name": "Renamed`, `"autoAtOnce": 10`, `"autoAtOnce": 20`).Replace(before)}
+	changed.Name = "Renamed"
+	do(w, api.UpdateTrigger, engine.UpdateTrigger{ID: changed.ID, Draft: changed.Draft})
+
+	in.Digest = do(w, api.PreviewImport, in).Digest
+	w.set(func(s *config.Settings) { s.AutoPerDay = 5 })
+	require.Equal(t, fault.Conflict, refused(w, api.ImportSettings, in).Kind, "it would raise a cap that the preview did not show")
+	before, in.Digest = do(w, api.ExportSettings, engine.ExportSettings{}).Text, ""
+
+	backups := filepath.Join(do(w, api.Status, engine.None{}).Home, "backups")
+	w.write(backups, "a file in the way")
+	require.Contains(t, refused(w, api.ImportSettings, in).Message, "backup could not be written")
+	require.Equal(t, before, do(w, api.ExportSettings, engine.ExportSettings{}).Text)
+	require.NoError(t, os.Remove(backups))
+
+	require.Equal(t, strings.TrimSpace(before), strings.TrimSpace(w.read(do(w, api.ImportSettings, in).Backup)))
+	now := do(w, api.GetTrigger, engine.Ref{ID: changed.ID})
+	require.Equal(t, []any{true, "Imported. Check it, then resume.", "me"}, []any{now.Paused, now.PausedReason, now.Filter.Issues.Assignee})
+	require.False(t, do(w, api.GetTrigger, engine.Ref{ID: same.ID}).Paused)
+}
