@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -35,8 +36,11 @@ type Client struct {
 
 	background, urgent lane
 	signingIn          lane
+	writing            lane
+	wrote              atomic.Int64 // when the last write ended, in microseconds since the epoch
 	account            atomic.Pointer[account]
 	meter              meter
+	repositories       sync.Map // owner/name → tagged
 }
 
 // Answer describes a successful reply.

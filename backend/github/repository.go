@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"path"
@@ -43,6 +42,26 @@ const WorkflowList = "/actions/workflows?per_page=100"
 func RepoPath(repo string) string {
 	owner, name, _ := strings.Cut(repo, "/")
 	return "repos/" + url.PathEscape(owner) + "/" + url.PathEscape(name)
+}
+
+// tagged is a repository as GitHub last gave it.
+type tagged struct {
+	Repository
+	etag string
+}
+
+// Reread is Repository for a caller who keeps a copy and its ETag, and returns both as they now are. The
+// ETag changes with every issue and push, so callers share the newest, and one of them pays for a change.
+func (c *Client) Reread(ctx context.Context, repo string, kept Repository, etag string) (Repository, string, error) {
+	if last, ok := c.repositories.Load(repo); ok {
+		newest := last.(tagged) //nolint:forcetypeassert // nothing else is stored
+		kept, etag = newest.Repository, newest.etag
+	}
+	answer, err := c.Get(ctx, RepoPath(repo), etag, &kept)
+	if err == nil {
+		c.repositories.Store(repo, tagged{kept, answer.ETag})
+	}
+	return kept, answer.ETag, err
 }
 
 // Repository reads the repository named owner/name, under its present name if it was renamed.
@@ -134,12 +153,8 @@ func (c *Client) CreatePullRequest(ctx context.Context, repo string, draft NewPu
 	if open, err := c.openPullRequest(ctx, current.Name, draft.Head); open != nil || err != nil {
 		return open, err
 	}
-	body, err := json.Marshal(draft)
-	if err != nil {
-		return nil, err
-	}
 	var created PullRequest
-	_, err = c.call(ctx, request{method: http.MethodPost, address: RepoPath(current.Name) + "/pulls", body: body}, &created)
+	err = c.write(ctx, http.MethodPost, RepoPath(current.Name)+"/pulls", draft, &created)
 	if err == nil {
 		return &created, nil
 	}

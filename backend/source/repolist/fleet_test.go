@@ -49,7 +49,7 @@ func TestAnIdleLookIsOne304EvenAfterARestart(t *testing.T) {
 			require.Empty(t, p.Look())
 			require.Equal(t, state, p.State)
 			require.Equal(t, source.Found{
-				Events: p.Found.Events, State: state, At: w.Clock.Now(), MinInterval: time.Minute, DefaultBranch: "main", RepoName: "acme/service0",
+				Events: p.Found.Events, State: state, At: w.Clock.Now(), MinInterval: time.Minute, DefaultBranch: "main",
 			}, p.Found)
 		}
 		require.Equal(t, []string{"304 runs", "304 issues"}, w.Sent())
@@ -95,4 +95,22 @@ func TestAListThatNeverRestsIsStillSwept(t *testing.T) {
 		p.Look()
 	}
 	require.Equal(t, "next", p.Found.DefaultBranch)
+}
+
+func TestAChangedRepositoryIsPaidForOnceAndReachesBothSources(t *testing.T) {
+	w := looks.NewWorld(t)
+	polls := fleet(t, w, 1)
+	w.Repo.SetDefaultBranch("next")
+	w.Clock.Advance(looks.SweepWait)
+	for _, p := range polls {
+		p.Look()
+		require.Equal(t, "next", p.Found.DefaultBranch)
+	}
+	var statuses []int
+	for _, r := range w.Server.Requests() {
+		if r.Path == "/repos/acme/service0" {
+			statuses = append(statuses, r.Status)
+		}
+	}
+	require.Equal(t, []int{200, 304}, statuses)
 }

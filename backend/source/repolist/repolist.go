@@ -108,8 +108,9 @@ func (r *Reading) identify(ctx context.Context, name string) error {
 	if r.position.Asked != r.Repo.Name {
 		etag = ""
 	}
-	answer, err := r.Client.Get(ctx, github.RepoPath(name), etag, &r.position.Repo)
-	r.position.Asked, r.swept[""] = r.Repo.Name, answer.ETag
+	var err error
+	r.position.Repo, r.swept[""], err = r.Client.Reread(ctx, name, r.position.Repo, etag)
+	r.position.Asked = r.Repo.Name
 	return err
 }
 
@@ -184,7 +185,6 @@ func (r *Reading) Close(state any, events map[string][]source.Event) (source.Fou
 		Changed:       r.changed,
 		MinInterval:   min(r.First.PollInterval, time.Hour),
 		DefaultBranch: r.position.Repo.DefaultBranch,
-		RepoName:      r.position.Repo.Name,
 	}, nil
 }
 
