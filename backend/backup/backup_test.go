@@ -191,6 +191,9 @@ func TestHowAFileWasSavedChangesNothing(t *testing.T) {
 	}
 	require.Equal(t, want, plan(t, fresh(), withAPI, "\uFEFF"+text, everyProgram))
 
+	accented := strings.Replace(strings.ReplaceAll(text, `"api"`, `"é"`), `"name": "é"`, "\"name\": \"e\u0301\"", 1)
+	require.Len(t, plan(t, fresh(), withAPI, accented, everyProgram).Preview.Folders, 1)
+
 	require.NoError(t, WriteFile(path, strings.Replace(text, "é", "\xe9", 1)))
 	_, err := ReadFile(path)
 	require.ErrorContains(t, err, "Line 81 is not UTF-8")

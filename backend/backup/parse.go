@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"switchboard/backend/config"
 	"switchboard/backend/fault"
@@ -101,8 +102,8 @@ func Parse(content string) (File, error) {
 	return f, nil
 }
 
-// key is a name as the database compares it.
-func key(name string) string { return strings.ToLower(name) }
+// key is a name without its letter case, and without the way in which a system composes its accents.
+func key(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 func item(list string, i int) string { return list + "[" + strconv.Itoa(i) + "]" }
 

@@ -15,6 +15,7 @@ import (
 	"switchboard/backend/fault"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
+	"switchboard/backend/testkit/fakemodel"
 )
 
 func TestACommandFromAFileRunsOnlyAsItWasApproved(t *testing.T) {
@@ -22,6 +23,7 @@ func TestACommandFromAFileRunsOnlyAsItWasApproved(t *testing.T) {
 	share := func(line string) {
 		w.write(filepath.Join(w.Checkout, project.SharedFile), `{"defaults": {"model": "haiku"}, "commands": {"install": "`+line+`"}}`)
 	}
+	w.Model.On("Hello", fakemodel.Say("Done."))
 	share("echo one > installed")
 	first := w.reaches(w.start("Hello"), session.Finished)
 	require.Equal(t, "haiku", first.Choices.Model)
@@ -29,7 +31,7 @@ func TestACommandFromAFileRunsOnlyAsItWasApproved(t *testing.T) {
 	require.Contains(t, w.said(first.ID), "The install command did not run")
 
 	do(w, api.ApproveCommand, engine.ApproveCommand{ID: "api", Command: project.Install, Line: "echo one > installed"})
-	require.FileExists(t, filepath.Join(w.reaches(w.start("Again"), session.Finished).Path, "installed"))
+	require.FileExists(t, filepath.Join(w.reaches(w.start("Hello again"), session.Finished).Path, "installed"))
 
 	share("echo two > installed")
 	require.Equal(t, fault.NeedsUser, refused(w, api.RunCommand, engine.RunCommand{ID: first.ID, Command: project.Install}).Kind)

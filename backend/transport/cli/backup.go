@@ -91,9 +91,11 @@ func importSettings() *cobra.Command {
 		if !shown {
 			showPreview(p, result.ImportPreview)
 		}
-		switch {
+		switch missing := missingFolders(result.Folders); {
+		case missing != "":
+			p.block("", missing)
+			p.line("Nothing was changed. The import needs a folder for each project first.")
 		case dryRun:
-			p.block("", missingFolders(result.Folders))
 			p.line("Nothing was changed. Without --dry-run this makes %s.", count(result.Changes, "change"))
 		case result.Backup == "":
 			p.line("Nothing to change.")
@@ -152,7 +154,10 @@ func showPreview(p *printer, preview backup.ImportPreview) {
 			paused := section.Name == backup.Triggers && slices.Contains([]backup.ChangeAction{backup.Added, backup.Changed}, change.Action)
 			p.line("  %-8s %s%s%s", change.Action, change.Name, only(paused, " (paused)"), only(change.Note != "", ". "+change.Note))
 			for _, f := range change.Fields {
-				p.block("           ", f.Field+": "+only(f.From != "", f.From+" → ")+cmp.Or(f.To, "(not set)"))
+				const margin = "           "
+				first, rest, _ := strings.Cut(only(f.From != "", f.From+" → ")+cmp.Or(f.To, "(not set)"), "\n")
+				p.line("%s%s: %s", margin, f.Field, first)
+				p.block(margin+strings.Repeat(" ", len(f.Field)+2), rest)
 			}
 		}
 	}
