@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net"
 	"testing"
 
@@ -20,9 +22,30 @@ func TestASecondLaunchRaisesTheFirst(t *testing.T) {
 	require.ErrorIs(t, err, errRaised)
 	<-raised
 
-	elsewhere, err := claim(t.Context(), scratchHome(t))
+	elsewhere, err := claim(t.Context(), scratchHome(t), true)
 	require.NoError(t, err, "another data folder has a window of its own")
 	elsewhere.release()
+}
+
+func TestAHiddenLaunchRaisesNothing(t *testing.T) {
+	dir := scratchHome(t)
+	first, err := claim(t.Context(), dir, true)
+	require.NoError(t, err)
+	defer first.release()
+	_, err = claim(t.Context(), dir, false)
+	require.ErrorIs(t, err, errRaised)
+
+	// Knocks are taken in order, so one from the hidden launch would come before this.
+	marker, err := net.Dial("unix", first.knocks.Addr().String())
+	require.NoError(t, err)
+	_, err = io.WriteString(marker, "marker")
+	require.NoError(t, errors.Join(err, marker.Close()))
+	knock, err := first.knocks.Accept()
+	require.NoError(t, err)
+	defer knock.Close()
+	said, err := io.ReadAll(knock)
+	require.NoError(t, err)
+	require.Equal(t, "marker", string(said))
 }
 
 func TestALaunchTakesOverFromAWindowThatIsQuitting(t *testing.T) {

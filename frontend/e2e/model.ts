@@ -22,6 +22,8 @@ export const model = {
   subagent: (task: string, ...steps: Step[]) => step("subagent", { text: task, steps }),
   /** Waits until `stage.release(name)`. */
   gate: (name: string) => step("gate", { text: name }),
+  /** A spent subscription, once. It resets in an hour. */
+  usageLimit: () => step("usageLimit"),
   hang: () => step("hang"),
   /** An API error that claude does not retry: always, or for a session's first `times` requests. */
   fail: (status: number, text: string, times = 0) => step("fail", { status, text, times }),

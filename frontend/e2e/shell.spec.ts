@@ -49,10 +49,10 @@ test("a hold queues sessions, which can be reordered, removed and started", asyn
     await stage.call("sessions.start", { project: project.id, prompt });
   await page.setViewportSize(narrow);
   await open();
-  await page.getByRole("link", { name: "Queue 3" }).click();
+  await page.getByRole("link", { name: "Upcoming 3" }).click();
   const notices = page.getByRole("status", { name: "Notices" });
   await expect(notices).toContainText("Remove some worktrees");
-  const rows = page.getByRole("list", { name: "Queue" }).getByRole("listitem");
+  const rows = page.getByRole("list", { name: "Queued" }).getByRole("listitem");
   await expect(rows).toContainText(["Pinned", "Second", "Third"]);
   await checkView(page, "queue");
 
@@ -66,9 +66,8 @@ test("a hold queues sessions, which can be reordered, removed and started", asyn
   await expect(rows).toHaveCount(2);
   await rows.first().getByRole("button", { name: "Remove from the queue" }).click();
   await expect(rows).toHaveCount(1);
-  await notices.getByRole("button", { name: "Try again" }).click();
   await rows.getByRole("button", { name: "Start now" }).click();
-  await expect(page.getByText("Nothing is queued")).toBeVisible();
+  await expect(page.getByText("Nothing is coming up")).toBeVisible();
   await expect(page.getByRole("link", { name: /^Third.*Finished/ })).toBeVisible();
 });
 

@@ -74,6 +74,7 @@ export async function startStage() {
 
     openIssue: (issue: Issue) => scene<number>("openIssue", { issue }),
     label: (number: number, name: string) => scene("label", { number, name }),
+    assign: (number: number, name: Issue["author"]) => scene("assign", { number, name }),
     addWorkflow: (name: string) => scene("addWorkflow", { name }),
     failRun: (run: { workflow?: string; branch?: string }, log: string) => scene("failRun", { run, text: log }),
     /** Commits files on GitHub, not in the checkout. */
@@ -81,6 +82,9 @@ export async function startStage() {
     pulls: async () => (await scene<Pull[] | null>("pulls")) ?? [],
     /** Without access, GitHub answers 404 for acme/api. */
     setAccess: (on: boolean) => scene("access", { on }),
+    setOffline: (on: boolean) => scene("offline", { on }),
+    /** From the engine's next start, claude has a subscription in place of a key. */
+    subscribe: () => scene("subscribe"),
     uninstall: (name: "claude") => scene("uninstall", { name }),
 
     /** A conversation whose latest user message contains `match` follows the steps. */

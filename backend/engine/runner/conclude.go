@@ -164,7 +164,7 @@ func (r *run) offline(host, summary, cause string) *hold.Hold {
 	if host != "" {
 		until = max(until, stamp.Of(r.GitHub.Client(host).PausedUntil()))
 	}
-	return &hold.Hold{Kind: hold.Offline, Scope: host, Summary: summary, Until: until, Message: cause + " The queue goes on by itself."}
+	return &hold.Hold{Kind: hold.Offline, Scope: host, Summary: summary, Until: until, Message: cause + "\n\nThe queue goes on by itself."}
 }
 
 // notLaunched records why a session got no process.

@@ -25,7 +25,7 @@ const (
 
 // roles names AT-SPI's numbers, which WebKit does not.
 var roles = map[uint32]string{
-	7: "checkbox", 29: "label", 35: "menuitem", 43: "button", 44: "radio", 61: "entry", 62: "button", 79: "entry", 83: "heading", 88: "link",
+	7: "checkbox", 29: "label", 33: "menu", 35: "menuitem", 43: "button", 44: "radio", 61: "entry", 62: "button", 79: "entry", 83: "heading", 88: "link",
 }
 
 // address is where an accessible is on the bus.

@@ -17,7 +17,7 @@ export function Page({ title, subtitle, action, tabs, children }: PageProps) {
       <header className={cx("border-b px-8 pt-5", !tabs && "pb-4")}>
         <div className="flex h-7.5 items-center gap-2">
           <h1 className="truncate font-semibold text-xl tracking-tight">{title}</h1>
-          <p className="min-w-24 flex-1 truncate text-muted">{subtitle}</p>
+          <p className="min-w-24 flex-1 truncate text-muted empty:min-w-0">{subtitle}</p>
           {action}
         </div>
         {tabs}
@@ -32,7 +32,7 @@ export function Page({ title, subtitle, action, tabs, children }: PageProps) {
 /** A titled group of settings. */
 export function Section({ title, hint, children }: { title: string; hint?: string; children: ReactNode }) {
   return (
-    <section aria-label={title} className="mb-3 w-full max-w-3xl">
+    <section aria-label={title} className="mb-3 w-full max-w-3xl scroll-mt-5">
       <h2 className="font-semibold text-md">{title}</h2>
       {hint && <p className="text-muted text-sm">{hint}</p>}
       <div className="mt-2">{children}</div>

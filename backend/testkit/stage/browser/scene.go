@@ -37,6 +37,8 @@ func (s scene) do(c command) (any, error) {
 		return s.Repo.OpenIssue(c.Issue), nil
 	case "label":
 		s.Repo.Label(c.Number, c.Name)
+	case "assign":
+		s.Repo.Assign(c.Number, c.Name)
 	case "addWorkflow":
 		s.Repo.AddWorkflow(c.Name)
 	case "failRun":
@@ -51,6 +53,10 @@ func (s scene) do(c command) (any, error) {
 		} else {
 			s.Repo.RevokeAccess()
 		}
+	case "offline":
+		s.GitHub.SetOffline(c.On)
+	case "subscribe":
+		s.Setenv(s.Model.SubscriptionEnv()...)
 	case "uninstall":
 		return nil, os.Remove(filepath.Join(s.Sandbox.Bin, c.Name))
 	case "script":

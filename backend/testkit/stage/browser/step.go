@@ -64,6 +64,8 @@ func (s scene) step(d step) (fakemodel.Step, error) {
 		return fakemodel.Subagent(d.Text, steps...), err
 	case "gate":
 		return s.gate(d.Text).Step(), nil
+	case "usageLimit":
+		return fakemodel.UsageLimit(time.Now().Add(time.Hour)).Times(1), nil
 	case "hang":
 		return fakemodel.Hang(), nil
 	case "fail":

@@ -1,4 +1,5 @@
 import {
+  ArrowDownUp,
   Bell,
   CalendarClock,
   CalendarPlus,
@@ -39,6 +40,7 @@ const icons: Record<CommandId, LucideIcon> = {
   "add-project": FolderPlus,
   settings: Settings,
   notifications: Bell,
+  backup: ArrowDownUp,
   shortcuts: Keyboard,
 };
 

@@ -1,8 +1,9 @@
 import { useState } from "react";
-import { type SidebarProject, type Trigger, useOp } from "@/api";
+import { type SidebarProject, type Trigger, useAction, useOp } from "@/api";
 import { useTriggerActions } from "@/features/trigger/actions";
 import { sources } from "@/features/trigger/sources";
 import { FieldError } from "@/ui/Field";
+import { toast } from "@/ui/toast";
 import { type Entry, matching, Picker } from "./Picker";
 
 interface PickTriggerProps {
@@ -46,14 +47,20 @@ export function PickTrigger({ from, projects, onDone }: PickTriggerProps) {
 function PickAction({ trigger, back, onDone }: { trigger: Trigger; back: () => void; onDone: () => void }) {
   const [typed, setTyped] = useState("");
   const { check, edit, toggle, remove } = useTriggerActions(trigger);
-  const entries = [check, edit, toggle, remove].flatMap((action): Entry[] => {
-    if (!action) return [];
-    const run = () => {
-      onDone();
-      action.run();
-    };
-    return [{ ...action, id: action.label, run }];
+  // The page behind may not have the trigger's switch to show the outcome.
+  const toggling = useAction(trigger.paused ? "triggers.resume" : "triggers.pause", {
+    onSuccess: ({ name, paused }) => toast.say(`${paused ? "Paused" : "Resumed"} ${name}.`),
   });
+  const entries = [check, edit, { ...toggle, run: () => toggling.mutate({ id: trigger.id }) }, remove].flatMap(
+    (action): Entry[] => {
+      if (!action) return [];
+      const run = () => {
+        onDone();
+        action.run();
+      };
+      return [{ ...action, id: action.label, run }];
+    },
+  );
   return (
     <Picker
       label="Do what?"

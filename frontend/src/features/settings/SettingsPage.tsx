@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { Fault, type Settings, toFault, useOp } from "@/api";
+import { Backup } from "@/features/backup/Backup";
 import { Findings } from "@/features/doctor/Findings";
 import { Button } from "@/ui/Button";
 import { Page, Row, Section } from "@/ui/Page";
@@ -34,13 +35,13 @@ async function saveNumber(key: NumberSetting, label: string, text: string) {
   });
 }
 
-/** `section` is the title of one to scroll to. */
+/** `section` is the title of one to scroll to, with hyphens for spaces. */
 export function SettingsPage({ section }: { section?: string }) {
   const version = useOp("app.status", {}).data?.version;
   const query = useOp("settings.get", {});
-  const target = query.data && section;
+  const target = query.data && section?.replaceAll("-", " ");
   useEffect(() => {
-    if (target) document.querySelector(`main section[aria-label="${CSS.escape(target)}"]`)?.scrollIntoView();
+    if (target) document.querySelector(`main section[aria-label="${CSS.escape(target)}" i]`)?.scrollIntoView();
   }, [target]);
   return (
     <Page title="Settings" subtitle={version && `Switchboard ${version}`}>
@@ -64,6 +65,7 @@ export function SettingsPage({ section }: { section?: string }) {
               </Section>
             ))}
             <Profiles />
+            <Backup />
             <Doctor />
           </>
         )}

@@ -1,7 +1,8 @@
 import { CirclePause, Unplug } from "lucide-react";
-import { useAction, useConnection, useOp } from "@/api";
-import { Button } from "@/ui/Button";
+import { type HoldKind, useAction, useConnection, useOp } from "@/api";
+import { Button, buttonClass } from "@/ui/Button";
 import { clock } from "@/ui/format";
+import { Link } from "@/ui/router";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
 
@@ -44,6 +45,9 @@ function Broken() {
     ));
 }
 
+/** The section of Settings for each hold that is a limit. Trying again would not end those. */
+const limits: Partial<Record<HoldKind, string>> = { cap: "limits", disk: "sessions-and-worktrees" };
+
 function Holds() {
   const holds = useOp("app.status", {}).data?.holds;
   const retry = useAction("queue.retry");
@@ -52,14 +56,24 @@ function Holds() {
       Try again
     </Button>
   );
+  const way = (section?: string) =>
+    section ? (
+      <Link to={{ page: "settings", section }} className={buttonClass("secondary", "sm")}>
+        Change the limit
+      </Link>
+    ) : (
+      again
+    );
   return holds?.map(({ kind, scope, summary, message, until }) => (
-    <Notice key={`${kind} ${scope}`} icon={CirclePause} className={strip} action={again}>
+    <Notice key={`${kind} ${scope}`} icon={CirclePause} className={strip} action={way(limits[kind])}>
       {/* The other messages name their own cause. */}
       {kind === "cap" && <span className="inline-block first-letter:uppercase">{summary}.&nbsp;</span>}
-      <Sentence text={message} />
-      {until && (
-        <span className="text-muted"> {`${kind === "usage" ? "Resets" : "Next try"} at ${clock(until)}.`}</span>
-      )}
+      {(kind === "usage" || kind === "sign-in") && scope && `Profile ${scope}: `}
+      {/* A program's own words may end without a full stop, so the way out has a line of its own. */}
+      <span className="whitespace-pre-line">
+        <Sentence text={message.replace(/\n+/g, "\n")} />
+      </span>
+      {until && <span className="text-muted"> · Next try at {clock(until)}</span>}
     </Notice>
   ));
 }

@@ -17,7 +17,9 @@ const anywhere: Shortcut[] = [
 
 /** Keys that belong to whatever is in front, which binds them itself. */
 const inPlace: Shortcut[] = [
-  { label: "Start, save, send or allow", keys: ["mod+enter"] },
+  { label: "Start, save or allow", keys: ["mod+enter"] },
+  { label: "Send a follow-up", keys: ["enter"] },
+  { label: "New line in a follow-up", keys: ["shift+enter"] },
   { label: "Deny a request, or close a dialog", keys: ["escape"] },
   { label: "Move through the sidebar or the palette", keys: ["↑", "↓"] },
 ];

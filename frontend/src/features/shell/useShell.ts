@@ -28,7 +28,10 @@ export function useShell(route: Route, projects: SidebarProject[]) {
         navigate({ page: id });
         break;
       case "notifications":
-        navigate({ page: "settings", section: "Notifications" });
+        navigate({ page: "settings", section: "notifications" });
+        break;
+      case "backup":
+        navigate({ page: "settings", section: "export-and-import" });
         break;
       case "project-triggers":
         if (currentId) navigate({ page: "project", id: currentId, tab: "triggers" });

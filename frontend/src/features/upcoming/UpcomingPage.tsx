@@ -151,13 +151,23 @@ function groupsOf(upcoming: Upcoming, projectId: string, names: Map<string, stri
       hint: "Events that have no session yet",
       rows: owned(upcoming.waiting).map((event) => <WaitingRow key={event.id} event={event} {...event.owner} />),
     },
-    ...byDay(owned(upcoming.scheduled), new Date()).map(
-      ({ runs, ...day }): Group => ({
-        ...day,
-        filter: "scheduled",
-        rows: runs.map((run) => <RunRow key={run.triggerId + run.at} run={run} {...run.owner} />),
-      }),
-    ),
+    {
+      filter: "scheduled",
+      title: "Scheduled",
+      hint: "The next 7 days",
+      rows: byDay(owned(upcoming.scheduled), new Date()).map(({ title, date, runs }) => (
+        <li key={date} className="flex">
+          <h3 className="w-42 shrink-0 pl-4 font-medium leading-[37px]">
+            {title} <span className="ml-1 font-normal text-muted text-sm">{date}</span>
+          </h3>
+          <ol aria-label={title} className="min-w-0 flex-1 divide-y">
+            {runs.map((run) => (
+              <RunRow key={run.triggerId + run.at} run={run} {...run.owner} />
+            ))}
+          </ol>
+        </li>
+      )),
+    },
     {
       filter: "scheduled",
       title: "Later",

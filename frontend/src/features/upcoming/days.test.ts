@@ -13,6 +13,6 @@ test("runs fall into local days, also across a night of 23 hours", () => {
   expect(days.map(({ title, runs }) => [title, runs.length])).toEqual([
     ["Today", 1],
     ["Tomorrow", 2],
-    [expect.stringMatching(/^Monday,? 15 March$/), 1],
+    ["Monday", 1],
   ]);
 });

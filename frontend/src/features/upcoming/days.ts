@@ -1,6 +1,6 @@
 interface Day<Run> {
   title: string;
-  hint?: string;
+  date: string;
   runs: Run[];
 }
 
@@ -16,9 +16,8 @@ export function byDay<Run extends { at: string }>(runs: Run[], now: Date): Day<R
     const key = at.toDateString();
     let day = days.get(key);
     if (!day) {
-      const date = at.toLocaleDateString("en-GB", { weekday: "long", day: "numeric", month: "long" });
-      const name = near.find((each) => each.day === key)?.name;
-      day = name ? { title: name, hint: date, runs: [] } : { title: date, runs: [] };
+      const title = near.find((each) => each.day === key)?.name ?? at.toLocaleDateString("en-GB", { weekday: "long" });
+      day = { title, date: at.toLocaleDateString("en-GB", { day: "numeric", month: "short" }), runs: [] };
       days.set(key, day);
     }
     day.runs.push(run);
