@@ -162,7 +162,7 @@ func TestBadFilesAreRefusedWithTheirLineAndField(t *testing.T) {
 		{edit(`"version": 1`, `"version": 2, "pipelines": []`), `^Line 3, version: .*newer Switchboard`},
 		{edit(`"version": 1,`, ``), `version: .*whole number`},
 		{edit(`"kitty",`, `"kitty"`), `Line 16 is not JSON`},
-		{text[:strings.Index(text, "npm ci")], `cut short: it ends on line 48`},
+		{strings.Split(text, "npm ci")[0], `cut short: it ends on line 48`},
 		{text + text, `Line 124 is not JSON`},
 		{`{"name": "api", "version": "1.0.0"}`, `not a Switchboard settings file`},
 		{edit(`"switchboard-settings"`, `"not-switchboard-settings"`), `not a Switchboard settings file`},
