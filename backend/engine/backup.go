@@ -193,7 +193,7 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 		if t.ID == "" {
 			t = trigger.Trigger{ID: store.NewID(), ProjectID: ids[planned.Folder], CreatedAt: tx.Now}
 		} else {
-			// Paused as it was, since what it gives back on GitHub goes by its old filter.
+			// What waits was picked up by the old filter, and must not start with the file's prompt.
 			errs = append(errs, dispatch.Pause(tx, t, backup.PausedReason))
 		}
 		t.Draft, t.Paused, t.PausedReason = planned.Draft, true, backup.PausedReason
