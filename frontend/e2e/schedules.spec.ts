@@ -39,6 +39,7 @@ test("a prompt is scheduled from New session, in a folder without GitHub", async
   await expect(zone).toHaveAttribute("placeholder", `${computers.zone} (this computer’s)`);
   await zone.pressSequentially("new yo");
   await expect(page.getByRole("option")).toHaveText(["America/New_York"]);
+  await expect(zone).toHaveAttribute("aria-invalid", "false");
   await zone.press("Enter");
   await expect(zone).toHaveValue("America/New_York");
   await zone.fill("Mars");
@@ -93,12 +94,15 @@ test("a schedule for once is done when it has run, and its session has no link",
   await stage.script("Count the files", model.say("Twelve."));
   await open();
   await expect(page.getByText("No triggers yet")).toBeVisible();
-  const at = new Date(Date.now() + 3000).toISOString();
-  await addTrigger(stage, project.id, {
-    name: "Stock-take",
-    prompt: "Count the files.",
-    filter: { kind: "schedule", schedule: { repeat: "once", zone: "Europe/Brussels", at } },
-  });
+  // A busy computer may let the moment pass before the engine has it, which is refused.
+  await expect(async () => {
+    const at = new Date(Date.now() + 1000).toISOString();
+    await addTrigger(stage, project.id, {
+      name: "Stock-take",
+      prompt: "Count the files.",
+      filter: { kind: "schedule", schedule: { repeat: "once", zone: "Europe/Brussels", at } },
+    });
+  }).toPass();
   const card = page.getByRole("article", { name: "Stock-take" });
   await expect(card).toContainText("Ask first · done");
   await expect(card.getByRole("button", { name: "Check now" })).toHaveCount(0);

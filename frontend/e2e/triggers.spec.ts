@@ -26,6 +26,9 @@ test("a trigger made by keyboard starts sessions for labelled issues", async ({ 
   await editor.getByRole("radio", { name: "With a label" }).click();
 
   await editor.getByRole("button", { name: /^Limits/ }).press("Enter");
+  await editor.getByLabel("Sessions at a time").fill("11");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(editor.getByRole("alert")).toContainText("from 1 to 10");
   await editor.getByLabel("Sessions at a time").fill("1");
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(editor).toBeHidden();
@@ -137,4 +140,31 @@ test("a CI trigger is written, refused, edited, paused and deleted", async ({ pa
   await page.getByRole("button", { name: "Undo" }).click();
   await card.getByRole("link", { name: "Open" }).click();
   await expect(page.getByText("Fixed.")).toBeVisible();
+});
+
+test("a claimed issue says why it was skipped, and its session says who has it", async ({
+  page,
+  stage,
+  project,
+  open,
+}) => {
+  await stage.script("Pinned sessions", model.question("Which order?", "Newest", "Oldest"));
+  const { id } = await addTrigger(stage, project.id, { writes: { stateLabels: true, assign: false } });
+  const number = await stage.openIssue({ title: longTitle, labels: ["switchboard: working", "switchboard"] });
+  await page.setViewportSize(narrow);
+  await open();
+  const checking = page.getByRole("button", { name: "Checking…" });
+  await page.route("**/api/triggers.check", (route) => checking.waitFor().then(() => route.continue()));
+  await page.getByRole("button", { name: "Check now" }).click();
+  await expect(page.getByText("Checked Issues for you.")).toBeVisible();
+  const event = page.getByRole("list", { name: "Events" }).getByRole("listitem");
+  await expect(event).toContainText(/another computer works on it.*Skipped/);
+  await checkView(page, "triggers-claimed");
+  await event.getByRole("button", { name: "Start anyway" }).click();
+  await event.getByRole("link", { name: "Open" }).click();
+  await expect(page.getByRole("button", { name: "Skip…" })).toBeEnabled();
+  await stage.assign(number, "teammate");
+  await stage.call("triggers.check", { id });
+  await expect(page.locator("header").getByText("Now assigned to @teammate")).toBeVisible();
+  await checkView(page, "session-reassigned");
 });

@@ -80,7 +80,9 @@ function Title({ session: { id, title } }: { session: SessionDetail }) {
   );
 }
 
-function Origin({ session: { projectId, triggerName, eventLabel, eventUrl, createdAt } }: { session: SessionDetail }) {
+function Origin({ session }: { session: SessionDetail }) {
+  const { projectId, triggerName, eventLabel, eventUrl, createdAt, reassignedTo = [] } = session;
+  const reassigned = `Now assigned to ${reassignedTo.map((login) => `@${login}`).join(", ")}`;
   const project = useOp("projects.get", { id: projectId }, { enabled: !triggerName }).data;
   return (
     <p className="flex items-center gap-1 overflow-x-clip whitespace-nowrap text-muted text-sm">
@@ -94,8 +96,18 @@ function Origin({ session: { projectId, triggerName, eventLabel, eventUrl, creat
           <ExternalLink href={eventUrl}>{eventLabel}</ExternalLink>
         </>
       )}
-      {" · "}
-      <time dateTime={createdAt}>{clock(createdAt)}</time>
+      <span className={reassignedTo.length > 0 ? "@max-3xl:hidden" : undefined}>
+        {" · "}
+        <time dateTime={createdAt}>{clock(createdAt)}</time>
+      </span>
+      {reassignedTo.length > 0 && (
+        <>
+          {" · "}
+          <span title={reassigned} className="max-w-[55%] shrink-0 truncate font-medium text-amber">
+            {reassigned}
+          </span>
+        </>
+      )}
     </p>
   );
 }

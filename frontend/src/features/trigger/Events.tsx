@@ -2,6 +2,7 @@ import { useState } from "react";
 import { type EventState, type Trigger, type TriggerEvent, useAction, useOp } from "@/api";
 import { Ago } from "@/ui/Ago";
 import { Button, buttonClass } from "@/ui/Button";
+import { cx } from "@/ui/cx";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Pill } from "@/ui/Pill";
 import { Link } from "@/ui/router";
@@ -54,20 +55,16 @@ function EventRow({ event }: { event: TriggerEvent }) {
   // The title of an issue or a due time already has what its label would repeat.
   const facts = [event.kind === "ci" && event.label, event.reason].filter(Boolean).join(" · ");
   return (
-    <li className="flex h-[37px] items-center gap-3 border-t pr-3.5 pl-14.5">
-      <div className="flex min-w-0 flex-1 items-baseline gap-2">
-        <ExternalLink href={event.url} className="min-w-12 truncate rounded hover:underline">
-          {event.title}
-        </ExternalLink>
-        <span className="flex min-w-8 max-w-[60%] shrink-0 gap-1 text-muted text-sm">
-          {facts && (
-            <>
-              <span className="truncate" title={facts}>
-                {facts}
-              </span>
-              ·
-            </>
-          )}
+    <li className="flex min-h-[37px] items-center gap-3 border-t py-1.5 pr-3.5 pl-14.5">
+      {/* A reason is shown whole, under the title if need be. */}
+      <div className={cx("flex min-w-0 flex-1 items-baseline gap-x-2", event.reason && "flex-wrap")}>
+        <span className="flex min-w-12">
+          <ExternalLink href={event.url} className="truncate rounded hover:underline">
+            {event.title}
+          </ExternalLink>
+        </span>
+        <span className="wrap-anywhere max-w-full shrink-0 text-muted text-sm">
+          {facts && `${facts} · `}
           <Ago at={event.at} />
         </span>
       </div>

@@ -12,8 +12,8 @@ export interface TriggerAction {
 }
 
 /**
- * What can be done to a trigger; `all` is in the order of a menu. Each says its outcome in a toast, even
- * if the caller has gone by then. A schedule has nothing to check.
+ * What can be done to a trigger; `all` is in the order of a menu. Checking and deleting say their
+ * outcome in a toast, even if the caller has gone by then. A schedule has nothing to check.
  */
 export function useTriggerActions({ id, projectId, name, paused, filter }: Trigger) {
   const checking = useAction("triggers.check", { onSuccess: ({ message }) => toast.say(message) });

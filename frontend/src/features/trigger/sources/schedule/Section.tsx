@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { type Repeat, type ScheduleFilter, useOp } from "@/api";
 import { Field, FieldError, Input } from "@/ui/Field";
 import { Pill } from "@/ui/Pill";
@@ -45,7 +45,10 @@ export function Section({ filter, onChange, errorAt }: SectionProps) {
   const { data: preview, error: refusal } = useOp("triggers.preview", schedule, { keepPrevious: true, staleTime: 0 });
   // A time can pass between its preview and the save.
   const atSave = parts.map((part) => `filter.schedule.${part}`).find(errorAt);
-  const error = atSave ? { field: atSave, message: errorAt(atSave) } : refusal;
+  const fault = atSave ? { field: atSave, message: errorAt(atSave) } : refusal;
+  // Half a zone's name is no fault while its list is open.
+  const [searching, setSearching] = useState(false);
+  const error = searching ? null : fault;
   const errorId = "schedule-error";
   const about = (part: Part) => {
     const name = `filter.schedule.${part}`;
@@ -92,6 +95,7 @@ export function Section({ filter, onChange, errorAt }: SectionProps) {
             {...about("zone")}
             value={schedule.zone}
             placeholder={`${(!schedule.zone && preview?.zone) || localZone()} (this computer’s)`}
+            onSearching={setSearching}
             onChange={(zone) => set({ zone })}
           />
         </Field>
@@ -107,7 +111,7 @@ export function Section({ filter, onChange, errorAt }: SectionProps) {
       )}
       <div className="flex min-h-5 items-center gap-2">
         <FieldError id={errorId} error={error?.message} />
-        {!error && preview && (
+        {!fault && preview && (
           <>
             <span className="text-muted text-sm">Next</span>
             <ul aria-label="Next times" className="flex flex-wrap gap-1.5">

@@ -10,16 +10,19 @@ const plain = (text: string) => text.trim().toLowerCase().replaceAll("_", " ");
 interface ZonePickerProps extends Omit<ComponentProps<"input">, "onChange"> {
   value: string;
   onChange: (zone: string) => void;
+  /** Hears when the list opens or closes. */
+  onSearching: (searching: boolean) => void;
 }
 
 /** Finds a time zone by any part of its name. It takes any text, because web views list only one name of each zone. */
-export function ZonePicker({ value, onChange, ...input }: ZonePickerProps) {
+export function ZonePicker({ value, onChange, onSearching, ...input }: ZonePickerProps) {
   return (
     <Autocomplete.Root
       items={zones}
       filter={(zone, query) => plain(zone).includes(plain(query))}
       value={value}
       onValueChange={(zone, { reason }) => reason !== "escape-key" && onChange(zone)}
+      onOpenChange={onSearching}
       autoHighlight
       openOnInputClick
     >
