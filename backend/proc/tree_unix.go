@@ -103,7 +103,7 @@ func (w *watchdog) restart() error {
 	defer func() { _ = read.Close() }()
 	cmd := exec.CommandContext(context.Background(), "/bin/sh", "-c", watchdogScript, "switchboard-watchdog")
 	cmd.Stdin, cmd.Dir, cmd.Env = read, "/", []string{"PATH=/usr/bin:/bin"}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.SysProcAttr, cmd.ExtraFiles = &syscall.SysProcAttr{Setsid: true}, closedFiles()
 	if err := cmd.Start(); err != nil {
 		_ = write.Close()
 		return err

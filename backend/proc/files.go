@@ -1,0 +1,16 @@
+package proc
+
+import (
+	"os"
+	"runtime"
+)
+
+// closedFiles is the ExtraFiles of every child: each nil closes a descriptor in it. On Linux, Wails hands
+// each part of a page to WebKit through a pipe that children inherit, and WebKit waits for as long as one
+// of them holds it. The count stays under the usual limit of 1024 open files.
+func closedFiles() []*os.File {
+	if runtime.GOOS != "linux" {
+		return nil
+	}
+	return make([]*os.File, 1000)
+}
