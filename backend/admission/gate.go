@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"switchboard/backend/config"
 	"switchboard/backend/hold"
 	"switchboard/backend/session"
@@ -90,9 +92,9 @@ func (g *Gate) judge(c Candidate) Verdict {
 	}
 	switch {
 	case s.Automatic && c.First && g.Today >= g.Settings.AutoPerDay:
-		return Verdict{Reason: fmt.Sprintf("%d automatic starts a day is the limit", g.Settings.AutoPerDay), Capped: true}
+		return Verdict{Reason: fmt.Sprintf("%s a day is the limit", english.Plural(g.Settings.AutoPerDay, "automatic start", "")), Capped: true}
 	case s.Automatic && automatic >= g.Settings.AutoAtOnce:
-		return Verdict{Reason: fmt.Sprintf("%d automatic sessions at once is the limit", g.Settings.AutoAtOnce), Capped: true}
+		return Verdict{Reason: fmt.Sprintf("%s at once is the limit", english.Plural(g.Settings.AutoAtOnce, "automatic session", "")), Capped: true}
 	case g.AtFocusLimit():
 		return Verdict{Reason: fmt.Sprintf("the focus limit is %d", g.Settings.FocusLimit)}
 	case s.Automatic && c.First && inFolder(s):
