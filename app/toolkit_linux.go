@@ -18,21 +18,41 @@ import (
 //go:linkname cSetenv runtime._cgo_setenv
 var cSetenv unsafe.Pointer
 
+//go:linkname cUnsetenv runtime._cgo_unsetenv
+var cUnsetenv unsafe.Pointer
+
+// webKitDefaults are for the web view alone, and give way to the user's own values.
+var webKitDefaults = map[string]string{
+	// With NVIDIA's driver, WebKit's DMA-BUF renderer leaves the window blank.
+	"WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+	// Compiling the pages' scripts holds on to over 100 MB, and they are only a little slower interpreted.
+	// Regular expressions, which colour code, are still compiled.
+	"JSC_useBaselineJIT": "0",
+	"JSC_useDFGJIT":      "0",
+}
+
 // prepareToolkit must run before any other goroutine starts.
 func prepareToolkit() error {
 	if os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return fault.New(fault.NeedsUser, "There is no display to open the window on. Start Switchboard from a desktop, or run `switchboard serve`.")
 	}
-	// With NVIDIA's driver, WebKit's DMA-BUF renderer leaves the window blank.
-	const plainRenderer = "WEBKIT_DISABLE_DMABUF_RENDERER"
-	if _, chosen := os.LookupEnv(plainRenderer); !chosen {
-		if err := os.Setenv(plainRenderer, "1"); err != nil {
-			return err
+	var added []string
+	for name, value := range webKitDefaults {
+		if _, chosen := os.LookupEnv(name); !chosen {
+			if err := os.Setenv(name, value); err != nil {
+				return err
+			}
+			added = append(added, name)
 		}
 	}
 	// The login shell's variables arrive while GTK's threads call getenv, and glibc's setenv frees the
 	// array that they are reading. From here on only Go's copy changes, which is the one that children get.
-	cSetenv = nil
+	cSetenv, cUnsetenv = nil, nil
+	for _, name := range added {
+		if err := os.Unsetenv(name); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

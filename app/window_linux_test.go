@@ -75,7 +75,7 @@ func TestWindowTurnsALabelledIssueIntoAChangeOnItsOwnBranch(t *testing.T) {
 	u.awaitBaseline()
 
 	t.Log("Label an issue, and hear of it.")
-	u.Model.On("Put it in greeting.txt", fakemodel.Say("I will write the greeting."), fakemodel.Bash("printenv GREETING > greeting.txt"), fakemodel.Say("The greeting is written."))
+	u.Model.On("Put it in greeting.txt", fakemodel.Say("I will write the greeting."), fakemodel.Bash("printenv GREETING > greeting.txt; printenv JSC_useDFGJIT >> greeting.txt; true"), fakemodel.Say("The greeting is written."))
 	u.labelIssue("Greet <b>new</b> users", "Put it in greeting.txt")
 	notification, err := u.desk.Notification(ctx, "users")
 	u.must(err)
@@ -95,7 +95,7 @@ func TestWindowTurnsALabelledIssueIntoAChangeOnItsOwnBranch(t *testing.T) {
 	done := u.awaitSession("Greet", session.Finished)
 	written, err := os.ReadFile(file)
 	u.must(err)
-	require.Equal(t, "hello from the login shell\n", string(written))
+	require.Equal(t, "hello from the login shell\n", string(written), "the agent has the login shell's variables, and none that are for the web view")
 	require.Equal(t, done.Branch, u.git(done.Path, "branch", "--show-current"))
 	require.NotEqual(t, "main", done.Branch)
 	require.Equal(t, "## main...origin/main", u.git(u.Checkout, "status", "--short", "--branch"), "the user's checkout is as it was")
