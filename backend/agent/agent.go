@@ -63,6 +63,10 @@ type Launch struct {
 	Mode       Mode
 	// Rules say what may run without asking.
 	Rules []string
+	// ReadOnly refuses the agent's edits in Dir, whatever any rule says.
+	ReadOnly bool
+	// Verdict asks the agent to end each turn with one.
+	Verdict bool
 	// Repository is the approved content of the repository's own agent settings. When it is nil, none of
 	// them load. The process never reads those files itself, since it could edit them while it runs.
 	Repository *RepositorySettings

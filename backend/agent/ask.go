@@ -3,18 +3,30 @@ package agent
 // AskKind is what an agent wants from the user.
 type AskKind string
 
-// The kinds of ask. AskContinue never comes from a driver: the engine asks it of a session that was
-// interrupted twice.
+// The kinds of ask. Only the first three come from a driver; the rest are the engine's own.
 const (
 	AskPermission AskKind = "permission"
 	AskQuestion   AskKind = "question"
 	AskPlan       AskKind = "plan"
-	AskContinue   AskKind = "continue"
+	AskContinue   AskKind = "continue" // may a session that was interrupted twice go on?
+	AskStep       AskKind = "step"     // may a pipeline's step that waits start?
+	AskTests      AskKind = "tests"    // may the tests, which an agent could edit, run for a receipt?
+	AskPush       AskKind = "push"     // may this be published?
 )
 
 // Values lists every kind.
 func (AskKind) Values() []AskKind {
-	return []AskKind{AskPermission, AskQuestion, AskPlan, AskContinue}
+	return []AskKind{AskPermission, AskQuestion, AskPlan, AskContinue, AskStep, AskTests, AskPush}
+}
+
+// FromDriver reports whether an agent waits for the answer.
+func (k AskKind) FromDriver() bool { return k == AskPermission || k == AskQuestion || k == AskPlan }
+
+// Proposal is the words that go with publishing a change.
+type Proposal struct {
+	Message string `json:"message"`
+	Title   string `json:"title"`
+	Body    string `json:"body"`
 }
 
 // Ask is something that only the user can answer.
@@ -31,6 +43,7 @@ type Ask struct {
 	Rules     []string   `json:"rules"`
 	Questions []Question `json:"questions,omitzero"`
 	Plan      string     `json:"plan,omitzero"`
+	Proposal  *Proposal  `json:"proposal,omitzero"`
 	// Subagent is true when the work behind the ask would be lost with the process.
 	Subagent bool `json:"subagent,omitzero"`
 }
@@ -56,6 +69,8 @@ type Decision struct {
 	Message string `json:"message,omitzero"`
 	// Answers has one text for each question, in order.
 	Answers []string `json:"answers,omitzero"`
+	// Proposal replaces the one that was shown.
+	Proposal *Proposal `json:"proposal,omitzero"`
 	// Mode is the mode in which an approved plan is carried out.
 	Mode Mode `json:"mode,omitzero"`
 }

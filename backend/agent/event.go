@@ -67,7 +67,19 @@ type Notice struct{ Text string }
 type Alive struct{}
 
 // TurnEnded says that the agent has stopped working. Failure is nil if the turn went well.
-type TurnEnded struct{ Failure *Failure }
+type TurnEnded struct {
+	Failure *Failure
+	// Answer is the last thing that the agent said.
+	Answer string
+	// Verdict is nil unless one was asked for and given.
+	Verdict *Verdict
+}
+
+// Verdict is a review's conclusion.
+type Verdict struct {
+	Pass     bool   `json:"pass"`
+	Findings string `json:"findings"`
+}
 
 // Exited is the last event. Failure is nil if the process ended because Stop was called.
 type Exited struct{ Failure *Failure }

@@ -7,20 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
-	"switchboard/backend/proc"
-	"switchboard/backend/secret"
 )
 
 const (
 	includeFile = ".worktreeinclude"
 	// partialCopy is where a file is written before it gets its name.
 	partialCopy = ".switchboard-copy"
-
-	installTimeout = 20 * time.Minute
 )
 
 // Furnish copies into a worktree the project folder's ignored files that .worktreeinclude names, and
@@ -151,26 +146,4 @@ func copyFile(from, to *os.Root, name string) error {
 		return err
 	}
 	return to.Rename(partialCopy, name)
-}
-
-// Install runs an approved command line in a worktree, for at most 20 minutes or until ctx ends, and
-// returns the last 16 KB of its output, also when it fails.
-func Install(ctx context.Context, dir, commandLine string) (string, error) {
-	limited, cancel := context.WithTimeout(ctx, installTimeout)
-	defer cancel()
-	output := git.Tail{Limit: 16 << 10}
-	cmd := proc.Shell(limited, commandLine)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, git.Environ(), &output, &output
-	cmd.Contained = true
-	err := cmd.Run()
-	switch {
-	case err == nil:
-	case errors.Is(limited.Err(), context.DeadlineExceeded):
-		err = fault.New(fault.Unavailable, "The command `%s` took too long and was stopped. Check that it asks no questions.", commandLine)
-	case ctx.Err() != nil:
-		err = ctx.Err()
-	default:
-		err = fault.New(fault.NeedsUser, "The command `%s` failed (%v). Read its output, or change it in the project's settings.", commandLine, err)
-	}
-	return secret.Redactor(cmd.Env)(output.String()), err
 }

@@ -49,18 +49,18 @@ func TestCopiedFilesReachNoCommit(t *testing.T) {
 func TestInstall(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("GIT_DIR", "elsewhere")
-	out, err := Install(t.Context(), dir, `touch made; echo "done$GIT_DIR"`)
+	out, err := Run(t.Context(), dir, `touch made; echo "done$GIT_DIR"`, Patience)
 	require.NoError(t, err)
 	require.Equal(t, "done", out)
 	require.NoError(t, os.Remove(filepath.Join(dir, "made")))
 
-	out, err = Install(t.Context(), dir, "seq 100000; echo broken >&2; exit 3")
+	out, err = Run(t.Context(), dir, "seq 100000; echo broken >&2; exit 3", Patience)
 	requireFault(t, err, fault.NeedsUser, "The command `seq 100000; echo broken >&2; exit 3` failed (exit status 3)")
 	require.True(t, strings.HasSuffix(out, "100000\nbroken"))
 	require.LessOrEqual(t, len(out), 16<<10)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err = Install(ctx, dir, "sleep 600")
+	_, err = Run(ctx, dir, "sleep 600", Patience)
 	requireFault(t, err, fault.Unavailable, "took too long")
 }

@@ -21,6 +21,7 @@ const editWorkspace = "Edit(./**)"
 const (
 	questionTool = "AskUserQuestion"
 	planTool     = "ExitPlanMode"
+	verdictTool  = "StructuredOutput"
 )
 
 // openAsk is an ask that claude waits on.
@@ -33,12 +34,14 @@ func (p *process) requested(id string, r request) {
 	switch r.Subtype {
 	case "hook_callback":
 		var hook struct {
-			Cwd    string `json:"cwd"`
-			CallID string `json:"tool_use_id"`
+			Cwd    string          `json:"cwd"`
+			CallID string          `json:"tool_use_id"`
+			Tool   string          `json:"tool_name"`
+			Input  json.RawMessage `json:"tool_input"`
 		}
 		_ = json.Unmarshal(r.Input, &hook)
 		p.folders[hook.CallID] = hook.Cwd
-		_ = p.conn.respond(id, object{})
+		_ = p.conn.respond(id, p.beforeCall(hook.Tool, hook.Input))
 	case "can_use_tool":
 		ask := newAsk(p.workspace, r, p.folders[r.CallID])
 		ask.Reason = p.conn.redact(ask.Reason)
@@ -47,6 +50,21 @@ func (p *process) requested(id string, r request) {
 	default:
 		_ = p.conn.decline(id)
 	}
+}
+
+// beforeCall refuses a read-only session's edits in the hook, which comes before any rule. A plan is written
+// outside the workspace, so that goes on.
+func (p *process) beforeCall(tool string, input json.RawMessage) object {
+	s := shapes[tool]
+	if !p.readOnly || s.kind != agent.CallEdit {
+		return object{}
+	}
+	if path, _ := fields(input)[s.target].(string); filepath.IsAbs(path) && !p.workspace.holds(path) {
+		return object{}
+	}
+	return object{"hookSpecificOutput": object{
+		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "This step is read-only. Say what should change instead.",
+	}}
 }
 
 func newAsk(w workspace, r request, cwd string) agent.Ask {

@@ -17,6 +17,11 @@ import (
 // unusableTools would move the work out of the workspace, or set timers that die with the process.
 const unusableTools = "EnterWorktree,ExitWorktree,CronCreate,CronDelete,CronList,ScheduleWakeup"
 
+// verdictSchema is agent.Verdict. claude sends input that does not fit it back to the model.
+const verdictSchema = `{"type":"object","required":["pass","findings"],"additionalProperties":false,"properties":{` +
+	`"pass":{"type":"boolean","description":"True only if nothing must change."},` +
+	`"findings":{"type":"string","description":"What must change and where, or why nothing must."}}}`
+
 // startSession calls signedOut whenever a turn fails for want of a login.
 func startSession(path string, env []string, launch agent.Launch, signedOut func()) (agent.Process, error) {
 	launch.Mode = cmp.Or(launch.Mode, agent.ModeDefault)
@@ -46,6 +51,7 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 	}
 
 	p := newProcess(newConn(path, env, resolved, append(args, files...)...), w, launch.Mode, signedOut)
+	p.readOnly = launch.ReadOnly
 	for _, text := range f.notices {
 		p.emit(agent.Notice{Text: text})
 	}
@@ -85,6 +91,9 @@ func arguments(launch agent.Launch) ([]string, error) {
 	args := []string{
 		conversation + launch.ConversationID, "--permission-mode=" + string(launch.Mode),
 		"--include-partial-messages", "--disallowed-tools=" + unusableTools,
+	}
+	if launch.Verdict {
+		args = append(args, "--json-schema="+verdictSchema)
 	}
 	if launch.Model != "" {
 		args = append(args, "--model="+launch.Model)

@@ -19,6 +19,7 @@ import (
 type process struct {
 	conn      *conn
 	workspace workspace
+	readOnly  bool
 	signedOut func()
 	outbox    *queue[agent.Event]
 	events    chan agent.Event

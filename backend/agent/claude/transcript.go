@@ -15,7 +15,7 @@ import (
 type transcript struct {
 	open map[string]*openBlock // by parent
 	// todos holds the list of each TodoWrite until its result says that it counts. It is nil for a subagent's,
-	// and for a question or a plan, whose ask says all: none of these is reported as a call.
+	// and for a question, a plan or a verdict, which have events of their own: none of these is reported as a call.
 	todos   map[string][]agent.Todo
 	model   string
 	context int
@@ -86,7 +86,7 @@ func (p *process) said(m message) {
 		case b.Type == "text", b.Type == "thinking":
 			p.completeBlock(m.Parent, b.Text+b.Thinking, b.Type == "thinking")
 		case b.Type != "tool_use":
-		case b.Name == questionTool, b.Name == planTool:
+		case b.Name == questionTool, b.Name == planTool, b.Name == verdictTool:
 			p.transcript.todos[b.ID] = nil
 		case b.Name != "TodoWrite":
 			p.emit(agent.Called{Parent: m.Parent, Call: describe(p.workspace, b.ID, b.Name, b.Input)})

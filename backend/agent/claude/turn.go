@@ -12,8 +12,10 @@ type turn struct {
 	working, idle bool
 	// trouble is what is known so far of why claude's present turn is going wrong.
 	trouble trouble
-	// failure is that of the latest result.
+	// failure, answer and verdict are those of the latest result.
 	failure *agent.Failure
+	answer  string
+	verdict *agent.Verdict
 }
 
 func (p *process) receive(m message) {
@@ -135,7 +137,10 @@ func (p *process) result(m message) {
 	p.closeBlocks()
 	p.reportCost(m)
 	p.turn.failure = p.turn.trouble.explain(m, p.conn.redact)
-	p.turn.trouble = trouble{}
+	p.turn.trouble, p.turn.answer = trouble{}, p.conn.redact(m.Result)
+	if p.turn.verdict = m.Verdict; m.Verdict != nil {
+		m.Verdict.Findings = p.conn.redact(m.Verdict.Findings)
+	}
 	if p.turn.failure != nil && p.turn.failure.Cause == agent.CauseSignedOut {
 		p.signedOut()
 	}
@@ -150,7 +155,7 @@ func (p *process) begin() {
 
 func (p *process) finish() {
 	if p.turn.working && p.turn.idle && len(p.pending) == 0 {
-		p.emit(agent.TurnEnded{Failure: p.turn.failure})
+		p.emit(agent.TurnEnded{Failure: p.turn.failure, Answer: p.turn.answer, Verdict: p.turn.verdict})
 		p.turn = turn{}
 	}
 }

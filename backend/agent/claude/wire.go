@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"switchboard/backend/agent"
 )
 
 // object is JSON that is written to claude, or whose shape only a tool or a settings file knows.
@@ -65,11 +67,12 @@ type message struct {
 	} `json:"rate_limit_info"`
 
 	// result.
-	IsError    bool     `json:"is_error"`
-	Result     string   `json:"result"`
-	Errors     []string `json:"errors"`
-	InputIDs   []string `json:"user_message_uuids"`
-	CostUSD    float64  `json:"total_cost_usd"`
+	IsError    bool           `json:"is_error"`
+	Result     string         `json:"result"`
+	Verdict    *agent.Verdict `json:"structured_output"`
+	Errors     []string       `json:"errors"`
+	InputIDs   []string       `json:"user_message_uuids"`
+	CostUSD    float64        `json:"total_cost_usd"`
 	ModelUsage map[string]struct {
 		ContextWindow int `json:"contextWindow"`
 	} `json:"modelUsage"`

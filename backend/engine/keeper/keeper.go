@@ -150,7 +150,7 @@ func (k *Keeper) rebuiltWithWork(ctx context.Context, place *Place) bool {
 
 // Run runs one of the user's command lines and returns the notice that reports it.
 func Run(ctx context.Context, dir, line string) session.Message {
-	output, err := worktree.Install(ctx, dir, line)
+	output, err := worktree.Run(ctx, dir, line, worktree.Patience)
 	note := session.Message{Kind: session.MessageNotice, Text: "Ran " + line, Extra: session.Extra{Result: &session.Result{Output: output, Failed: err != nil}}}
 	if err != nil {
 		note.Text = err.Error()

@@ -202,3 +202,8 @@ func (g *Gate) Reached() <-chan struct{} { return g.reached }
 
 // Release opens the gate for good.
 func (g *Gate) Release() { g.release.Do(func() { close(g.released) }) }
+
+// Verdict ends a review. The session must have been asked for one.
+func Verdict(pass bool, findings string) Step {
+	return Tool("StructuredOutput", Input{"pass": pass, "findings": findings})
+}

@@ -1,0 +1,237 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"switchboard/backend/agent"
+	"switchboard/backend/prompt"
+	"switchboard/backend/receipt"
+	"switchboard/backend/source"
+	"switchboard/backend/stamp"
+)
+
+// Leave is what a run may do without the user.
+type Leave struct {
+	// Unattended is Run without stopping for me: plans are approved, steps that wait start, and the agent
+	// decides its questions itself.
+	Unattended bool `json:"unattended,omitzero"`
+	// AutoPush is Open the pull request without me.
+	AutoPush bool `json:"autoPush,omitzero"`
+}
+
+// Run is a pipeline at work. It belongs to a session, which holds its state, its requests and the
+// conversations of all its steps.
+type Run struct {
+	SessionID string `gorm:"primaryKey"`
+	// Pipeline is a copy, so that editing a pipeline changes no run.
+	Pipeline Definition `gorm:"serializer:json"`
+	Leave    Leave      `gorm:"serializer:json"`
+	// Passes is never empty. Only the last can be unfinished.
+	Passes []Pass `gorm:"serializer:json"`
+}
+
+// PassState is how a step's turn stands.
+type PassState string
+
+// The states of a pass.
+const (
+	Due     PassState = "due" // its turn has come, and it has not begun
+	Running PassState = "running"
+	Passed  PassState = "passed"
+	Faulted PassState = "failed" // it found fault, or could not say that it found none
+	Skipped PassState = "skipped"
+	// Dropped is for a pass that the user cut short by sending the run elsewhere.
+	Dropped PassState = "dropped"
+)
+
+// Values lists every state.
+func (PassState) Values() []PassState {
+	return []PassState{Due, Running, Passed, Faulted, Skipped, Dropped}
+}
+
+// Pass is one turn of one step. A loop or a retry gives a step more than one.
+type Pass struct {
+	// Step is an index into the pipeline's steps.
+	Step  int       `json:"step"`
+	State PassState `json:"state"`
+	// Seq is the message at which its part of the conversation begins.
+	Seq int64 `json:"seq,omitzero"`
+	// Feedback is why the run came back to this step.
+	Feedback *Feedback `json:"feedback,omitzero"`
+	// Cleared is true once the user has let a step that waits start.
+	Cleared bool `json:"cleared,omitzero"`
+	// Result is the agent's answer, plan or findings, or the end of a command's output.
+	Result string `json:"result,omitzero"`
+	// Tests, Receipt and Confirmed belong to Push: the user's word on running the tests, what they showed,
+	// and what the user agreed to publish.
+	Tests     TestsWord        `json:"tests,omitzero"`
+	Receipt   *receipt.Receipt `json:"receipt,omitzero"`
+	Confirmed *agent.Proposal  `json:"confirmed,omitzero"`
+	StartedAt stamp.Time       `json:"startedAt,omitzero"`
+	EndedAt   stamp.Time       `json:"endedAt,omitzero"`
+}
+
+// TestsWord is what the user said to running the tests for one Push.
+type TestsWord string
+
+// The answers.
+const (
+	TestsAllowed  TestsWord = "allowed"
+	TestsDeclined TestsWord = "declined"
+)
+
+// Values lists both answers.
+func (TestsWord) Values() []TestsWord { return []TestsWord{TestsAllowed, TestsDeclined} }
+
+// Feedback is what a step is told when the run comes back to it.
+type Feedback struct {
+	// Ask is the user's own words, or ours. Context is anyone else's.
+	Ask     string          `json:"ask"`
+	Context *source.Context `json:"context,omitzero"`
+	// Afresh is true when the cause is from outside the run, which gives its reviews their rounds again.
+	Afresh bool `json:"afresh,omitzero"`
+}
+
+// NewRun returns a run whose first step is due.
+func NewRun(d Definition, leave Leave) Run {
+	return Run{Pipeline: d, Leave: leave, Passes: []Pass{{State: Due}}}
+}
+
+// Pass returns the last pass.
+func (r *Run) Pass() *Pass { return &r.Passes[len(r.Passes)-1] }
+
+// Step returns the last pass's step.
+func (r *Run) Step() Step { return r.Pipeline.Steps[r.Pass().Step] }
+
+// Open reports whether a step is due or running. If none is, the run is done or has stopped at a fault.
+func (r *Run) Open() bool { return r.Pass().State == Due || r.Pass().State == Running }
+
+// Done reports whether the last step is behind it.
+func (r *Run) Done() bool { return !r.Open() && r.Pass().State != Faulted }
+
+// Waits reports whether the step that is due needs the user's word first.
+func (r *Run) Waits() bool {
+	return r.Pass().State == Due && r.Step().Wait && !r.Pass().Cleared && !r.Leave.Unattended
+}
+
+// maxResult keeps a run's record, and the prompts that quote a result, small.
+const maxResult = 32 << 10
+
+func (r *Run) end(state PassState, result string, now stamp.Time) {
+	if len(result) > maxResult {
+		result = strings.ToValidUTF8(result[:maxResult], "") + "\n[cut]"
+	}
+	pass := r.Pass()
+	pass.State, pass.Result, pass.EndedAt = state, result, now
+}
+
+func (r *Run) onward() {
+	if next := r.Pass().Step + 1; next < len(r.Pipeline.Steps) {
+		r.Passes = append(r.Passes, Pass{Step: next, State: Due})
+	}
+}
+
+// Succeed ends the open pass well, and makes the next step due.
+func (r *Run) Succeed(result string, now stamp.Time) {
+	r.end(Passed, result, now)
+	r.onward()
+}
+
+// Fault ends the open pass with findings. They go back to the step that its review names while it has
+// rounds left. Otherwise the run stops, and the result says why.
+func (r *Run) Fault(findings string, now stamp.Time) (stopped string) {
+	r.end(Faulted, findings, now)
+	step, used := r.Step(), r.faults()
+	switch {
+	case step.Review == nil || step.Review.BackTo == "":
+		return step.Name + " failed."
+	case used > step.Review.Rounds:
+		return fmt.Sprintf("%s still fails, and its rounds (%d) are used up.", step.Name, step.Review.Rounds)
+	}
+	r.Passes = append(r.Passes, Pass{Step: r.Pipeline.Index(step.Review.BackTo), State: Due, Cleared: true, Feedback: &Feedback{
+		Ask:     fmt.Sprintf("Your earlier work on this is in the worktree, and the step %q found fault with it. Mend what it found.", step.Name),
+		Context: &source.Context{Summary: "the findings of " + step.Name, Text: r.Pass().Result},
+	}})
+	return ""
+}
+
+// Halt ends the open pass as a fault that no earlier step could mend.
+func (r *Run) Halt(why string, now stamp.Time) { r.end(Faulted, why, now) }
+
+// faults counts how often the last pass's step has failed since the run was last given a fresh start.
+func (r *Run) faults() (n int) {
+	for _, pass := range slices.Backward(r.Passes) {
+		if pass.Step == r.Pass().Step && pass.State == Faulted {
+			n++
+		}
+		if pass.Feedback != nil && pass.Feedback.Afresh {
+			break
+		}
+	}
+	return n
+}
+
+// Skip passes over the step that is open or has failed.
+func (r *Run) Skip(now stamp.Time) {
+	if !r.Open() {
+		r.Passes = append(r.Passes, Pass{Step: r.Pass().Step})
+	}
+	r.end(Skipped, "", now)
+	r.onward()
+}
+
+// GoTo makes a step due again, for a reason from outside the run. ask may be empty.
+func (r *Run) GoTo(step int, ask string, context *source.Context, now stamp.Time) {
+	if r.Open() {
+		r.end(Dropped, "", now)
+	}
+	r.Passes = append(r.Passes, Pass{Step: step, State: Due, Cleared: true, Feedback: &Feedback{Ask: ask, Context: context, Afresh: true}})
+}
+
+// WorkStep returns the step that takes further work: the last agent's step so far that may edit, or -1.
+func (r *Run) WorkStep() int {
+	reached := slices.MaxFunc(r.Passes, func(a, b Pass) int { return a.Step - b.Step }).Step
+	for i, step := range slices.Backward(r.Pipeline.Steps[:reached+1]) {
+		if step.Kind == Agent && !step.ReadOnly && step.Review == nil {
+			return i
+		}
+	}
+	return -1
+}
+
+// Result returns what a step last gave, or nothing if it has not passed.
+func (r *Run) Result(step int) string {
+	for _, pass := range slices.Backward(r.Passes) {
+		if pass.Step == step && pass.State == Passed {
+			return pass.Result
+		}
+	}
+	return ""
+}
+
+const taskField = "task"
+
+func resultField(s Step) string { return "steps." + Key(s.Name) }
+
+// Prompt returns what the open pass's agent is sent. The event's text goes to the first agent's step.
+func (r *Run) Prompt(task string, event *source.Context) (string, *source.Context) {
+	values := map[string]string{taskField: task}
+	for i, earlier := range r.Pipeline.Steps[:r.Pass().Step] {
+		values[resultField(earlier)] = prompt.Fence("step-result", cmp.Or(r.Result(i), "(nothing)"))
+	}
+	text := prompt.Expand(r.Step().Prompt, values)
+	if slices.IndexFunc(r.Pipeline.Steps, func(s Step) bool { return s.Kind == Agent }) != r.Pass().Step {
+		event = nil
+	}
+	feedback := cmp.Or(r.Pass().Feedback, &Feedback{})
+	if feedback.Ask != "" {
+		text += "\n\n" + feedback.Ask
+	}
+	if event == nil || feedback.Context == nil {
+		return text, cmp.Or(feedback.Context, event)
+	}
+	return text, &source.Context{Summary: feedback.Context.Summary + ", and then " + event.Summary, Text: feedback.Context.Text + "\n\n" + event.Text}
+}
