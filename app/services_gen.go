@@ -135,6 +135,34 @@ func (s *EventsService) Start(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("events.start", in)
 }
 
+// PipelinesService is bound to the window.
+type PipelinesService struct{ call invoke }
+
+// Delete deletes a pipeline, and pauses the triggers that start it.
+func (s *PipelinesService) Delete(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("pipelines.delete", in)
+}
+
+// Duplicate copies a pipeline.
+func (s *PipelinesService) Duplicate(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("pipelines.duplicate", in)
+}
+
+// Get returns one pipeline.
+func (s *PipelinesService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("pipelines.get", in)
+}
+
+// List lists pipelines.
+func (s *PipelinesService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("pipelines.list", in)
+}
+
+// Save makes or changes a pipeline, and approves its commands.
+func (s *PipelinesService) Save(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("pipelines.save", in)
+}
+
 // ProfilesService is bound to the window.
 type ProfilesService struct{ call invoke }
 
@@ -217,6 +245,34 @@ func (s *QueueService) Retry(in json.RawMessage) (json.RawMessage, error) {
 // Start starts a queued session now, past what holds it.
 func (s *QueueService) Start(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("queue.start", in)
+}
+
+// RunsService is bound to the window.
+type RunsService struct{ call invoke }
+
+// Continue lets a run go on from where it waits, was stopped or failed.
+func (s *RunsService) Continue(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("runs.continue", in)
+}
+
+// Get returns one run with its timeline.
+func (s *RunsService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("runs.get", in)
+}
+
+// List lists the runs of pipelines.
+func (s *RunsService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("runs.list", in)
+}
+
+// Retry starts one of a run's steps afresh.
+func (s *RunsService) Retry(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("runs.retry", in)
+}
+
+// Skip passes over a run's current step.
+func (s *RunsService) Skip(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("runs.skip", in)
 }
 
 // SessionsService is bound to the window.
@@ -394,9 +450,11 @@ func services(call invoke) []any {
 		&BackupService{call},
 		&ChangesService{call},
 		&EventsService{call},
+		&PipelinesService{call},
 		&ProfilesService{call},
 		&ProjectsService{call},
 		&QueueService{call},
+		&RunsService{call},
 		&SessionsService{call},
 		&SettingsService{call},
 		&TriggersService{call},

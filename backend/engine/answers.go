@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/engine/keeper"
 	"switchboard/backend/engine/runner"
 	"switchboard/backend/fault"
 	"switchboard/backend/prompt"
-	"switchboard/backend/rule"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
 )
@@ -28,7 +28,7 @@ func (e *Engine) Answer(_ context.Context, in Answer) (session.Request, error) {
 		if request.Decision, err = checkDecision(request.Ask, in.Decision); err != nil {
 			return request, err
 		}
-		if err := settle(tx, &request); err != nil {
+		if err := runner.Settle(tx, &request); err != nil {
 			return request, err
 		}
 		return request, widen(tx, s, request, cmp.Or(in.Scope, session.ScopeOnce))
@@ -64,6 +64,10 @@ func checkDecision(ask agent.Ask, d agent.Decision) (agent.Decision, error) {
 		if clean.Message = strings.TrimSpace(d.Message); clean.Message != "" {
 			return clean, prompt.Check("reason", clean.Message)
 		}
+	case ask.Kind == agent.AskPush:
+		words, err := keeper.CleanProposal(*cmp.Or(d.Proposal, ask.Proposal))
+		clean.Proposal = &words
+		return clean, err
 	case ask.Kind == agent.AskPlan:
 		clean.Mode = cmp.Or(d.Mode, agent.ModeDefault)
 		if clean.Mode == agent.ModePlan {
@@ -82,43 +86,6 @@ func checkDecision(ask agent.Ask, d agent.Decision) (agent.Decision, error) {
 		}
 	}
 	return clean, nil
-}
-
-// settle stores a request's decision, for the session's run to pass on.
-func settle(tx *store.Tx, request *session.Request) error {
-	request.State = session.RequestAnswered
-	if request.Ask.Kind != agent.AskContinue {
-		request.Delivery = session.Owed
-	}
-	if err := tx.SaveRequest(*request); err != nil {
-		return err
-	}
-	s, err := tx.EditSession(request.SessionID, func(s *session.Session) { s.Interruptions = 0 })
-	if err != nil {
-		return err
-	}
-	switch d := request.Decision; request.Ask.Kind {
-	case agent.AskContinue:
-		if !d.Allow {
-			return stop(tx, s)
-		}
-		err = runner.CarryOn(tx, s.ID, "Carrying on.")
-	case agent.AskQuestion:
-		err = tx.Say(s.ID, session.MessageAnswer, cmp.Or(request.Answers(), d.Message, "No answer."))
-	case agent.AskPlan:
-		verdict := "Approved the plan."
-		if !d.Allow {
-			verdict = cmp.Or(d.Message, "Asked for another plan.")
-		}
-		if err = tx.Say(s.ID, session.MessagePlan, request.Ask.Plan); err == nil {
-			err = tx.Say(s.ID, session.MessageAnswer, verdict)
-		}
-	case agent.AskPermission:
-	}
-	if err != nil {
-		return err
-	}
-	return runner.Reconsider(tx, s.ID)
 }
 
 // widen adds an allowed request's rules to its session or its trigger.
@@ -168,9 +135,9 @@ func settleCovered(tx *store.Tx, triggerID, sessionID string, rules []string) er
 		}
 		waiting, err := tx.WaitingRequests(s.ID)
 		for _, request := range waiting {
-			if err == nil && request.Ask.Kind == agent.AskPermission && rule.Covers(rules, request.Ask) {
+			if err == nil && runner.Covered(rules, request.Ask) {
 				request.Decision.Allow = true
-				err = settle(tx, &request)
+				err = runner.Settle(tx, &request)
 			}
 		}
 		if err != nil {

@@ -70,15 +70,3 @@ func (e *Engine) Revoke(_ context.Context, in Revoke) (None, error) {
 	}
 	return None{}, e.store.Write(func(tx *store.Tx) error { return tx.Revoke(p.ID, string(in.Group)) })
 }
-
-// hooks says whether git's hooks may run in a checkout as it is now, and has a sentence for the user if some may not.
-func (e *Engine) hooks(ctx context.Context, p project.Project, dir string) (approved bool, note string, err error) {
-	group, err := approval.ScanHooks(ctx, dir, p.Path)
-	if err != nil || group.Empty() {
-		return false, "", err
-	}
-	if approved, err = e.store.Approved(p.ID, string(group.Name), group.Digest); !approved {
-		note = " The repository's git hooks did not run, because you have not approved them as they are now."
-	}
-	return approved, note, err
-}

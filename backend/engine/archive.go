@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"switchboard/backend/engine/runner"
 	"switchboard/backend/fault"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
@@ -23,7 +24,7 @@ func (e *Engine) putAway(ctx context.Context, in Ref, verb string, mark func(*st
 	s, err := write(e, func(tx *store.Tx) (session.Session, error) {
 		s, err := tx.Session(in.ID)
 		if err == nil {
-			err = stop(tx, s)
+			err = runner.Stop(tx, s)
 		}
 		if err != nil {
 			return s, err

@@ -1,30 +1,19 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"strings"
-	"unicode/utf8"
 
+	"switchboard/backend/agent"
 	"switchboard/backend/engine/keeper"
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
-	"switchboard/backend/github"
 	"switchboard/backend/launcher"
-	"switchboard/backend/prompt"
 	"switchboard/backend/session"
-	"switchboard/backend/source"
 	"switchboard/backend/store"
 	"switchboard/backend/workspace"
 	"switchboard/backend/worktree"
-)
-
-// GitHub's limits on a pull request, in characters.
-const (
-	maxPullTitle = 256
-	maxPullBody  = 65_536
 )
 
 // onDisk returns a session whose workspace is there to be looked at.
@@ -57,21 +46,11 @@ func (e *Engine) Changes(ctx context.Context, in Ref) (changes SessionChanges, e
 	if err != nil {
 		return changes, err
 	}
-	changes.CanPush, changes.Title = w.Kind == workspace.Worktree && p.Repo != "", s.Title
-	if s.EventLabel != "" {
-		event, err := e.store.Event(s.EventID)
-		if err != nil {
-			return changes, err
-		}
-		switch event.Kind {
-		case source.KindSchedule:
-		case source.KindCI:
-			changes.Body = fmt.Sprintf("Fixes the failure in %s.", event.URL)
-		case source.KindIssues:
-			number := "#" + event.Found.Fields["number"]
-			changes.Title, changes.Body = strings.TrimPrefix(s.Title, number+" "), "Closes "+number+"."
-		}
+	words, err := keeper.Suggest(e.store.Queries, s)
+	if err != nil {
+		return changes, err
 	}
+	changes.CanPush, changes.Title, changes.Body = w.Kind == workspace.Worktree && p.Repo != "", words.Title, words.Body
 	changes.ChangeSet, err = worktree.Changes(ctx, w.Path, w.BaseSHA)
 	return changes, err
 }
@@ -85,26 +64,18 @@ func (e *Engine) Patch(ctx context.Context, in ReadPatch) (worktree.FilePatch, e
 	return worktree.Patch(ctx, w.Path, w.BaseSHA, in.Path, in.OldPath)
 }
 
-// publication is a session's workspace, held while its work is committed or sent.
-type publication struct {
-	*keeper.Place
-	hooks bool
-}
-
-// publish runs do with the workspace to itself and git's hooks checked just before, and notes what was done.
-func (e *Engine) publish(ctx context.Context, ref string, do func(publication) (Done, error)) (done Done, err error) {
+// publish runs do with the workspace to itself, and notes what was done.
+func (e *Engine) publish(ctx context.Context, ref string, do func(*keeper.Publisher) (Done, error)) (done Done, err error) {
 	s, w, err := e.onDisk(ref)
 	if err != nil {
 		return done, err
 	}
-	// A step that fails may follow one that did not.
-	defer e.store.Feed.Publish(feed.Change{Topic: feed.Changes, ID: s.ID})
 	err = e.keeper.With(ctx, w.ID, func(place *keeper.Place) error {
-		hooks, note, err := e.hooks(ctx, place.Project, place.Path)
+		publisher, err := e.keeper.Publisher(ctx, place)
 		if err == nil {
-			done, err = do(publication{place, hooks})
+			done, err = do(publisher)
 		}
-		done.Message += note
+		done.Message += publisher.Note
 		return err
 	})
 	if err != nil {
@@ -118,74 +89,32 @@ func (e *Engine) publish(ctx context.Context, ref string, do func(publication) (
 
 // Commit commits everything in a session's workspace.
 func (e *Engine) Commit(ctx context.Context, in Commit) (Done, error) {
-	return e.publish(ctx, in.ID, func(p publication) (Done, error) {
-		sha, err := worktree.Commit(ctx, p.Path, in.Message, p.hooks)
+	return e.publish(ctx, in.ID, func(p *keeper.Publisher) (Done, error) {
+		sha, err := p.Commit(ctx, in.Message)
 		return Done{Message: fmt.Sprintf("Committed %.7s.", sha)}, err
 	})
 }
 
-func (p publication) pushable() error {
-	switch {
-	case p.Kind != workspace.Worktree:
-		return fault.New(fault.Conflict, "This session works in the project folder, on your own branch. Push that yourself.")
-	case p.Project.Repo == "":
-		return fault.New(fault.NeedsUser, "%s", p.Project.Problem)
-	}
-	return nil
-}
-
-func (p publication) push(ctx context.Context) (keeper.Destination, error) {
-	to, err := p.Destination(ctx)
-	if err != nil {
-		return to, err
-	}
-	return to, worktree.Push(ctx, p.Repo, p.ID, to.Remote, p.hooks)
-}
-
 // Push pushes a session's own branch.
 func (e *Engine) Push(ctx context.Context, in Ref) (Done, error) {
-	return e.publish(ctx, in.ID, func(p publication) (Done, error) {
-		if err := p.pushable(); err != nil {
-			return Done{}, err
-		}
-		to, err := p.push(ctx)
+	return e.publish(ctx, in.ID, func(p *keeper.Publisher) (Done, error) {
+		to, err := p.Push(ctx)
 		return Done{Message: fmt.Sprintf("Pushed %s to %s.", p.Branch, to.Remote)}, err
 	})
 }
 
-// OpenPullRequest commits, pushes and opens a pull request. Repeated, it finds the one that it opened.
+// OpenPullRequest commits, pushes and opens a pull request.
 func (e *Engine) OpenPullRequest(ctx context.Context, in OpenPullRequest) (Done, error) {
-	title := prompt.Line(in.Title, maxPullTitle+1)
-	if title == "" || utf8.RuneCountInString(title) > maxPullTitle {
-		return Done{}, fault.Field("title", "A pull request needs a title of 1 to %d characters.", maxPullTitle)
+	words, err := keeper.CleanProposal(agent.Proposal{Title: in.Title, Body: in.Body})
+	if err != nil {
+		return Done{}, err
 	}
-	if utf8.RuneCountInString(in.Body) > maxPullBody {
-		return Done{}, fault.Field("body", "GitHub takes at most 65,536 characters in a pull request's description.")
-	}
-	return e.publish(ctx, in.ID, func(p publication) (Done, error) {
-		changes, err := worktree.Changes(ctx, p.Path, p.BaseSHA)
-		switch err = cmp.Or(p.pushable(), err); {
-		case err != nil:
-		case changes.FileCount == 0:
-			err = fault.New(fault.Conflict, "Nothing differs from %s, so there is nothing to propose.", p.Base)
-		case changes.Branch != p.Branch:
-			err = fault.New(fault.Conflict, "The worktree is no longer on %s. Check that branch out in it again, or push from a terminal.", p.Branch)
-		case changes.Uncommitted:
-			_, err = worktree.Commit(ctx, p.Path, title, p.hooks)
-		}
+	return e.publish(ctx, in.ID, func(p *keeper.Publisher) (Done, error) {
+		pull, err := p.Propose(ctx, words)
 		if err != nil {
 			return Done{}, err
 		}
-		to, err := p.push(ctx)
-		if err != nil {
-			return Done{}, err
-		}
-		pull, err := e.github.Client(p.Project.Host).CreatePullRequest(github.Urgent(ctx), p.Project.Repo,
-			github.NewPullRequest{Title: title, Body: in.Body, Head: to.Head, Base: p.Base})
-		if err != nil {
-			return Done{}, err
-		}
-		return Done{Message: fmt.Sprintf("Pull request #%d is open.", pull.Number), URL: pull.URL}, e.keeper.NotePull(p.ID, *pull)
+		return Done{Message: fmt.Sprintf("Pull request #%d is open.", pull.Number), URL: pull.URL}, nil
 	})
 }
 
@@ -206,7 +135,7 @@ func (e *Engine) RunCommand(ctx context.Context, in RunCommand) (session.Result,
 	if line == "" {
 		return session.Result{}, fault.Field("command", "%s has no %q command. Set install, test or build in the project's settings.", p.Name, in.Command)
 	}
-	note := keeper.Run(ctx, w.Path, line)
+	note := keeper.Run(ctx, w.Path, line, worktree.Patience)
 	note.SessionID = s.ID
 	return *note.Extra.Result, e.store.Write(func(tx *store.Tx) error {
 		tx.Touch(feed.Changes, s.ID)

@@ -3,6 +3,7 @@ package engine
 import (
 	"switchboard/backend/agent"
 	"switchboard/backend/approval"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
@@ -89,8 +90,10 @@ type StartSession struct {
 	Prompt  string          `json:"prompt"`
 	Images  []agent.Image   `json:"images,omitzero"`
 	Choices session.Choices `json:"choices,omitzero"`
-	Force   bool            `json:"force,omitzero"`
-	Queue   bool            `json:"queue,omitzero"`
+	// Runs starts a pipeline, with the prompt as its task.
+	Runs  *pipeline.Start `json:"runs,omitzero"`
+	Force bool            `json:"force,omitzero"`
+	Queue bool            `json:"queue,omitzero"`
 }
 
 // SendMessage is a follow-up. It wakes a session that has ended.

@@ -3,12 +3,14 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
 	"switchboard/backend/github"
@@ -127,7 +129,7 @@ func (e *Engine) refreshProject(ctx context.Context, ref string) (project.Projec
 			}
 		}
 		p.Host, p.Repo, p.Remote, p.Problem, p.DefaultBranch = now.Host, now.Repo, now.Remote, now.Problem, now.DefaultBranch
-		return p, tx.SaveProject(p)
+		return p, errors.Join(tx.SaveProject(p), dispatch.PauseUnfit(tx))
 	})
 }
 

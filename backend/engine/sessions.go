@@ -17,6 +17,7 @@ import (
 	"switchboard/backend/session"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
+	"switchboard/backend/workspace"
 )
 
 const (
@@ -47,6 +48,9 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 	if err := cmp.Or(checkInput("prompt", in.Prompt, in.Images), checkChoices(e.store.Queries, &in.Choices)); err != nil {
 		return s, err
 	}
+	if in.Runs != nil && in.Choices.Workspace == workspace.Folder {
+		return s, trigger.ErrPipelineInFolder
+	}
 	p, err := e.refreshProject(ctx, in.Project)
 	if err != nil {
 		return s, err
@@ -62,7 +66,7 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 		}
 		id, err := e.dispatch.Claim(tx, dispatch.Order{
 			Start:  session.Start{Principal: principal.From(ctx), ProjectID: p.ID, Frozen: session.Frozen{Choices: in.Choices}},
-			Prompt: strings.TrimSpace(in.Prompt), Images: in.Images,
+			Prompt: strings.TrimSpace(in.Prompt), Images: in.Images, Runs: in.Runs,
 		})
 		if err != nil {
 			return s, err
@@ -80,7 +84,16 @@ func (e *Engine) Send(_ context.Context, in SendMessage) (session.Session, error
 		return session.Session{}, err
 	}
 	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
-		return tx.Prompt(s.ID, strings.TrimSpace(in.Text), in.Images)
+		text := strings.TrimSpace(in.Text)
+		switch heard, err := atAgent(tx.Queries, s); {
+		case err != nil:
+			return err
+		case heard:
+			return tx.Prompt(s.ID, text, in.Images)
+		case len(in.Images) > 0:
+			return fault.Field("images", "Between its steps a run takes only text. Send the images once a step is working.")
+		}
+		return runner.SendBack(tx, s.ID, text, nil)
 	})
 }
 
@@ -90,7 +103,12 @@ func (e *Engine) RetrySession(_ context.Context, in Ref) (session.Session, error
 		if s.State != session.Failed && s.State != session.Stopped {
 			return fault.New(fault.Conflict, "“%s” has neither failed nor been stopped. Send it a message instead.", s.Title)
 		}
-		if !s.Resumable {
+		switch heard, err := atAgent(tx.Queries, s); {
+		case err != nil:
+			return err
+		case !heard:
+			return retryRun(tx, s.ID)
+		case !s.Resumable:
 			return tx.Say(s.ID, session.MessageNotice, "Trying again.")
 		}
 		return runner.CarryOn(tx, s.ID, "Trying again.")
@@ -103,6 +121,9 @@ func (e *Engine) revive(ref string, give func(*store.Tx, session.Session) error)
 		s, err := tx.Session(ref)
 		if err == nil {
 			err = give(tx, s)
+		}
+		if err == nil {
+			s, err = tx.Session(s.ID)
 		}
 		if err != nil {
 			return s, err
@@ -160,7 +181,7 @@ func (e *Engine) StopSession(ctx context.Context, in Ref) (session.Session, erro
 		if err != nil {
 			return s, err
 		}
-		return s, stop(tx, s)
+		return s, runner.Stop(tx, s)
 	})
 	if err == nil {
 		err = e.runner.Await(ctx, s.ID)
@@ -172,25 +193,4 @@ func (e *Engine) StopSession(ctx context.Context, in Ref) (session.Session, erro
 		return s, err
 	}
 	return e.store.Session(s.ID)
-}
-
-func stop(tx *store.Tx, s session.Session) error {
-	queued := s.State == session.Queued
-	if !s.Apply(session.Stop, "") {
-		return nil
-	}
-	s.ActiveAt = tx.Now
-	if queued && s.EventLabel != "" {
-		// The event keeps its session, which Retry starts.
-		if err := tx.MoveEvent(trigger.Event{ID: s.EventID, TriggerID: s.TriggerID, SessionID: s.ID, State: trigger.Started}); err != nil {
-			return err
-		}
-	}
-	if err := tx.SaveSession(s); err != nil {
-		return err
-	}
-	if err := tx.CloseRequests(s.ID); err != nil {
-		return err
-	}
-	return runner.Reconsider(tx, s.ID)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"switchboard/backend/admission"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/principal"
 	"switchboard/backend/project"
 	"switchboard/backend/source"
@@ -32,8 +34,8 @@ func (e *Engine) CreateTrigger(ctx context.Context, in CreateTrigger) (t trigger
 		return t, err
 	}
 	if principal.From(ctx) != principal.User {
-		if len(t.Rules) > 0 {
-			return t, fault.New(fault.Forbidden, "An agent may not say what runs without asking. Leave the rules to the user.")
+		if len(t.Rules) > 0 || (t.Runs != nil && t.Runs.Leave != pipeline.Leave{}) {
+			return t, fault.New(fault.Forbidden, "An agent may not say what happens without asking. Leave that to the user.")
 		}
 		t.Paused, t.PausedReason = true, "Made by an agent. Check it, then resume."
 	}
@@ -51,6 +53,13 @@ func (e *Engine) CreateTrigger(ctx context.Context, in CreateTrigger) (t trigger
 func cleanDraft(q store.Queries, p project.Project, draft trigger.Draft) (trigger.Draft, error) {
 	if err := checkChoices(q, &draft.Choices); err != nil {
 		return draft, err
+	}
+	if draft.Runs != nil {
+		chosen, err := dispatch.Fitting(q, p, *draft.Runs)
+		if err != nil {
+			return draft, err
+		}
+		draft.Runs = &pipeline.Start{Pipeline: chosen.ID, Leave: draft.Runs.Leave}
 	}
 	return draft.Clean(p.DefaultBranch)
 }
@@ -176,6 +185,13 @@ func (e *Engine) ResumeTrigger(ctx context.Context, in Ref) (trigger.Trigger, er
 		if !t.Paused {
 			return nil
 		}
+		p, err := tx.Project(t.ProjectID)
+		if err == nil && t.Runs != nil {
+			_, err = dispatch.Fitting(tx.Queries, p, *t.Runs)
+		}
+		if err != nil {
+			return err
+		}
 		t.Paused, t.PausedReason = false, ""
 		t.Rebaseline(tx.Now)
 		return tx.SaveTrigger(t)
@@ -210,7 +226,7 @@ func (e *Engine) RestoreTrigger(ctx context.Context, in Ref) (trigger.Trigger, e
 		}
 		t.DeletedAt = 0
 		t.Rebaseline(tx.Now)
-		return t, tx.SaveTrigger(t)
+		return t, errors.Join(tx.SaveTrigger(t), dispatch.PauseUnfit(tx))
 	})
 	if err != nil {
 		return t, err

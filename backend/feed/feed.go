@@ -19,6 +19,7 @@ type Topic string
 const (
 	Projects  Topic = "projects"
 	Triggers  Topic = "triggers"
+	Pipelines Topic = "pipelines"
 	Checks    Topic = "checks"
 	Events    Topic = "events"
 	Sessions  Topic = "sessions"
@@ -33,7 +34,7 @@ const (
 
 // Values lists every topic.
 func (Topic) Values() []Topic {
-	return []Topic{Projects, Triggers, Checks, Events, Sessions, Messages, Changes, Worktrees, Approvals, Holds, Settings, Effects}
+	return []Topic{Projects, Triggers, Pipelines, Checks, Events, Sessions, Messages, Changes, Worktrees, Approvals, Holds, Settings, Effects}
 }
 
 // Change names a record that changed. An empty ID stands for any of the topic's.

@@ -63,19 +63,19 @@ func TestEveryRunEndsAndNoStepIsReachedPastAFault(t *testing.T) {
 		}
 		d, err := d.Clean()
 		require.NoError(t, err)
-		run, stopped := pipeline.NewRun(d, pipeline.Leave{}), ""
+		run := pipeline.NewRun(d, pipeline.Leave{})
 		for run.Open() {
 			require.LessOrEqual(t, len(run.Passes), most*count)
 			for _, earlier := range run.Progress().Steps[:run.Pass().Step] {
 				require.Equal(t, session.StepPassed, earlier.State)
 			}
 			if run.Step().Review != nil && rapid.IntRange(0, 3).Draw(t, "verdict") > 0 {
-				stopped = run.Fault("wrong", 1)
+				run.Fault("wrong", 1)
 			} else {
 				run.Succeed("right", 1)
 			}
 		}
-		require.Equal(t, stopped == "", run.Done())
+		require.Equal(t, run.Stopped == "", run.Done())
 	})
 }
 
@@ -92,7 +92,8 @@ func TestAStepIsToldTheTaskEarlierResultsAndFindingsAsData(t *testing.T) {
 
 	for round := range 3 {
 		run.Succeed("done", 1)
-		require.Equal(t, round == 2, run.Fault("a.go is wrong", 1) != "")
+		run.Fault("a.go is wrong", 1)
+		require.Equal(t, round == 2, run.Stopped != "")
 		if run.Open() {
 			_, context = run.Prompt("Do it", event)
 			require.Equal(t, "a.go is wrong", context.Text)
@@ -101,5 +102,6 @@ func TestAStepIsToldTheTaskEarlierResultsAndFindingsAsData(t *testing.T) {
 	run.GoTo(run.WorkStep(), "Try this", nil, 1)
 	require.Equal(t, "Execute", run.Step().Name)
 	run.Succeed("done", 1)
-	require.Empty(t, run.Fault("again", 1), "a fresh start has its rounds again")
+	run.Fault("again", 1)
+	require.Empty(t, run.Stopped, "a fresh start has its rounds again")
 }

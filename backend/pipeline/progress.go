@@ -4,7 +4,10 @@ import "switchboard/backend/session"
 
 // Progress sums a run up for its session's row.
 func (r *Run) Progress() *session.Progress {
-	p := &session.Progress{Pipeline: r.Pipeline.Name, Current: r.Pass().Step}
+	p := &session.Progress{Pipeline: r.Pipeline.Name, Current: r.Pass().Step, Turn: 2 * len(r.Passes)}
+	if !r.Open() {
+		p.Turn++
+	}
 	for _, step := range r.Pipeline.Steps {
 		p.Steps = append(p.Steps, session.StepProgress{Name: step.Name, State: session.StepAhead})
 	}

@@ -29,6 +29,8 @@ type Run struct {
 	// Pipeline is a copy, so that editing a pipeline changes no run.
 	Pipeline Definition `gorm:"serializer:json"`
 	Leave    Leave      `gorm:"serializer:json"`
+	// Stopped says why the run has stopped at a fault, while it has.
+	Stopped string
 	// Passes is never empty. Only the last can be unfinished.
 	Passes []Pass `gorm:"serializer:json"`
 }
@@ -112,6 +114,9 @@ func (r *Run) Open() bool { return r.Pass().State == Due || r.Pass().State == Ru
 // Done reports whether the last step is behind it.
 func (r *Run) Done() bool { return !r.Open() && r.Pass().State != Faulted }
 
+// Talking reports whether an agent's step has begun and not ended.
+func (r *Run) Talking() bool { return r.Pass().State == Running && r.Step().Kind == Agent }
+
 // Waits reports whether the step that is due needs the user's word first.
 func (r *Run) Waits() bool {
 	return r.Pass().State == Due && r.Step().Wait && !r.Pass().Cleared && !r.Leave.Unattended
@@ -141,25 +146,29 @@ func (r *Run) Succeed(result string, now stamp.Time) {
 }
 
 // Fault ends the open pass with findings. They go back to the step that its review names while it has
-// rounds left. Otherwise the run stops, and the result says why.
-func (r *Run) Fault(findings string, now stamp.Time) (stopped string) {
+// rounds left. Otherwise the run stops.
+func (r *Run) Fault(findings string, now stamp.Time) {
 	r.end(Faulted, findings, now)
-	step, used := r.Step(), r.faults()
+	step := r.Step()
 	switch {
 	case step.Review == nil || step.Review.BackTo == "":
-		return step.Name + " failed."
-	case used > step.Review.Rounds:
-		return fmt.Sprintf("%s still fails, and its rounds (%d) are used up.", step.Name, step.Review.Rounds)
+		r.Stopped = step.Name + " failed. Retry the step, skip it, or say what to change."
+		return
+	case r.faults() > step.Review.Rounds:
+		r.Stopped = fmt.Sprintf("%s still fails, and its rounds (%d) are used up. Retry the step, skip it, or say what to change.", step.Name, step.Review.Rounds)
+		return
 	}
 	r.Passes = append(r.Passes, Pass{Step: r.Pipeline.Index(step.Review.BackTo), State: Due, Cleared: true, Feedback: &Feedback{
 		Ask:     fmt.Sprintf("Your earlier work on this is in the worktree, and the step %q found fault with it. Mend what it found.", step.Name),
 		Context: &source.Context{Summary: "the findings of " + step.Name, Text: r.Pass().Result},
 	}})
-	return ""
 }
 
 // Halt ends the open pass as a fault that no earlier step could mend.
-func (r *Run) Halt(why string, now stamp.Time) { r.end(Faulted, why, now) }
+func (r *Run) Halt(why string, now stamp.Time) {
+	r.end(Faulted, why, now)
+	r.Stopped = why
+}
 
 // faults counts how often the last pass's step has failed since the run was last given a fresh start.
 func (r *Run) faults() (n int) {
@@ -176,7 +185,7 @@ func (r *Run) faults() (n int) {
 
 // Skip passes over the step that is open or has failed.
 func (r *Run) Skip(now stamp.Time) {
-	if !r.Open() {
+	if r.Stopped = ""; !r.Open() {
 		r.Passes = append(r.Passes, Pass{Step: r.Pass().Step})
 	}
 	r.end(Skipped, "", now)
@@ -185,7 +194,7 @@ func (r *Run) Skip(now stamp.Time) {
 
 // GoTo makes a step due again, for a reason from outside the run. ask may be empty.
 func (r *Run) GoTo(step int, ask string, context *source.Context, now stamp.Time) {
-	if r.Open() {
+	if r.Stopped = ""; r.Open() {
 		r.end(Dropped, "", now)
 	}
 	r.Passes = append(r.Passes, Pass{Step: step, State: Due, Cleared: true, Feedback: &Feedback{Ask: ask, Context: context, Afresh: true}})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/receipt"
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
 )
@@ -21,12 +22,14 @@ const (
 	MessagePlan     MessageKind = "plan"     // a plan that the user has answered, as Markdown
 	MessageAnswer   MessageKind = "answer"   // what the user said to a question or a plan, as plain text
 	MessageNotice   MessageKind = "notice"   // something that Switchboard did or saw, as plain text
+	MessageStep     MessageKind = "step"     // where a run's step begins; the text is its name
+	MessageReceipt  MessageKind = "receipt"  // what the tests showed before and after a run's change
 	MessageError    MessageKind = "error"    // why the session failed, as plain text
 )
 
 // Values lists every kind.
 func (MessageKind) Values() []MessageKind {
-	return []MessageKind{MessageUser, MessageText, MessageThinking, MessageCall, MessagePlan, MessageAnswer, MessageNotice, MessageError}
+	return []MessageKind{MessageUser, MessageText, MessageThinking, MessageCall, MessagePlan, MessageAnswer, MessageNotice, MessageStep, MessageReceipt, MessageError}
 }
 
 // Message is one row of a conversation.
@@ -59,7 +62,8 @@ type Extra struct {
 	// Context is the event's text that went with a prompt. A clipped copy has only its summary.
 	Context *source.Context `json:"context,omitzero"`
 	// Images in a clipped copy have their type and no data.
-	Images []agent.Image `json:"images,omitzero"`
+	Images  []agent.Image    `json:"images,omitzero"`
+	Receipt *receipt.Receipt `json:"receipt,omitzero"`
 	// Tell is what the agent is told, when a notice is also an input.
 	Tell string `json:"tell,omitzero"`
 }

@@ -33,6 +33,7 @@ type Session struct {
 	CostUSD       float64      `json:"costUsd"`
 	ContextTokens int          `json:"contextTokens"`
 	ContextWindow int          `json:"contextWindow"`
+	Progress      *Progress    `json:"progress,omitzero" gorm:"serializer:json"`
 	// Unapproved is true when the repository has agent settings that the last launch went without.
 	Unapproved bool `json:"unapproved"`
 	// ReassignedTo holds the logins of the other people that its issue was assigned to while it was unfinished.
@@ -62,8 +63,11 @@ type Session struct {
 // StartKind is what a start set going.
 type StartKind string
 
-// StartsSession is a start of one session.
-const StartsSession StartKind = "session"
+// The kinds of start.
+const (
+	StartsSession  StartKind = "session"
+	StartsPipeline StartKind = "pipeline"
+)
 
 // Start is what an event or a person set going. Limits count starts. Its settings are frozen, so editing
 // a trigger does not change work under way.

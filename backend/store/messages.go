@@ -115,9 +115,18 @@ func (q Queries) UnansweredCalls(sessionID string) ([]session.Message, error) {
 		Where("session_id = ? AND kind = 'call' AND extra -> 'result' IS NULL", sessionID))
 }
 
-// Inputs lists, whole and in order, the prompt and the follow-ups.
+// Inputs lists, whole and in order, the prompt and the follow-ups of a session, or of a run's newest step.
 func (q Queries) Inputs(sessionID string) ([]session.Message, error) {
-	return q.wholes(q.messages(sessionID).Where("kind = ?", session.MessageUser))
+	step := q.messages(sessionID).Where("kind = ?", session.MessageStep).Select("COALESCE(MAX(seq), 0)")
+	return q.wholes(q.messages(sessionID).Where("kind = ? AND seq > (?)", session.MessageUser, step))
+}
+
+// FirstMessage returns the whole of a session's prompt, or of a run's task.
+func (q Queries) FirstMessage(sessionID string) (m session.Message, err error) {
+	if err := q.messages(sessionID).Order("seq").Take(&m).Error; err != nil {
+		return m, err
+	}
+	return q.whole(m)
 }
 
 func (q Queries) wholes(rows *gorm.DB) ([]session.Message, error) {

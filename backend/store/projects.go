@@ -40,6 +40,10 @@ func (tx *Tx) RemoveProject(id string) error {
 	if err := tx.db.Exec("DELETE FROM triggers WHERE project_id = ?", id).Error; err != nil {
 		return err
 	}
+	tx.Touch(feed.Pipelines, "")
+	if err := tx.db.Exec("DELETE FROM pipelines WHERE project_id = ?", id).Error; err != nil {
+		return err
+	}
 	return tx.db.Exec("DELETE FROM projects WHERE id = ?", id).Error
 }
 

@@ -36,6 +36,8 @@ type SessionFilter struct {
 	ProjectID string
 	States    []session.State
 	Archived  bool
+	// Runs leaves out the plain sessions.
+	Runs bool
 }
 
 // Sessions lists a page of sessions.
@@ -43,6 +45,9 @@ func (q Queries) Sessions(filter SessionFilter, page Page) (List[session.Session
 	rows := q.sessions().Where("deleted_at = 0 AND (archived_at <> 0) = ?", filter.Archived)
 	if filter.ProjectID != "" {
 		rows = rows.Where("sessions.project_id = ?", filter.ProjectID)
+	}
+	if filter.Runs {
+		rows = rows.Where("progress IS NOT NULL")
 	}
 	if len(filter.States) > 0 {
 		rows = rows.Where("sessions.state IN ?", filter.States)

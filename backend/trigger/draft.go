@@ -12,6 +12,7 @@ import (
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/source/schedule"
+	"switchboard/backend/workspace"
 )
 
 // The limits of a trigger.
@@ -20,6 +21,7 @@ const (
 	MostAtOnce     = 10
 	DefaultMayWait = 10
 	MostMayWait    = 100
+	MostFollowUps  = 10
 
 	maxName      = 200
 	maxLabel     = 50
@@ -31,6 +33,9 @@ var (
 	// notBranch is what git check-ref-format refuses.
 	notBranch = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[/-]|[/.]$|^@$`)
 )
+
+// ErrPipelineInFolder refuses the one workspace that a run cannot have.
+var ErrPipelineInFolder = fault.Field("choices.workspace", "A pipeline works in a new worktree, not in the project folder.")
 
 // Clean returns the draft as it is stored, without stray spaces and with a name, or a fault that names the
 // field. defaultBranch is the repository's, for the name.
@@ -53,6 +58,10 @@ func (d Draft) Clean(defaultBranch string) (Draft, error) {
 	switch {
 	case d.AtOnce < 1 || d.AtOnce > MostAtOnce:
 		return d, fault.Field("atOnce", "Sessions at a time cannot be %d. Use a number from 1 to %d.", d.AtOnce, MostAtOnce)
+	case d.FollowUps < 0 || d.FollowUps > MostFollowUps:
+		return d, fault.Field("followUps", "Follow-up rounds cannot be %d. Use a number from 1 to %d, or 0 for none.", d.FollowUps, MostFollowUps)
+	case d.Runs != nil && d.Choices.Workspace == workspace.Folder:
+		return d, ErrPipelineInFolder
 	case d.MayWait < 0 || d.MayWait > MostMayWait:
 		return d, fault.Field("mayWait", "Events that may wait cannot be %d. Use a number from 0 to %d.", d.MayWait, MostMayWait)
 	}

@@ -2,6 +2,7 @@
 package trigger
 
 import (
+	"switchboard/backend/pipeline"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
@@ -16,6 +17,10 @@ type Draft struct {
 	Choices session.Choices `json:"choices" gorm:"serializer:json"`
 	// Rules say what may run without asking.
 	Rules []string `json:"rules" gorm:"serializer:json"`
+	// Runs is set for a trigger that starts a pipeline. The prompt is then the run's task.
+	Runs *pipeline.Start `json:"runs,omitzero" gorm:"serializer:json"`
+	// FollowUps is how often work may resume by itself for its pull request's failed checks and reviews. Zero is off.
+	FollowUps int `json:"followUps,omitzero"`
 	// Writes is what happens on GitHub, for a trigger on issues.
 	Writes  Writes `json:"writes,omitzero" gorm:"serializer:json"`
 	AtOnce  int    `json:"atOnce"`

@@ -12,7 +12,8 @@ type turn struct {
 	working, idle bool
 	// trouble is what is known so far of why claude's present turn is going wrong.
 	trouble trouble
-	// failure, answer and verdict are those of the latest result.
+	// failure and answer are those of the latest result. A verdict stands until another is given, since a
+	// resumed agent may give it and then answer the word to carry on.
 	failure *agent.Failure
 	answer  string
 	verdict *agent.Verdict
@@ -138,7 +139,8 @@ func (p *process) result(m message) {
 	p.reportCost(m)
 	p.turn.failure = p.turn.trouble.explain(m, p.conn.redact)
 	p.turn.trouble, p.turn.answer = trouble{}, p.conn.redact(m.Result)
-	if p.turn.verdict = m.Verdict; m.Verdict != nil {
+	if m.Verdict != nil {
+		p.turn.verdict = m.Verdict
 		m.Verdict.Findings = p.conn.redact(m.Verdict.Findings)
 	}
 	if p.turn.failure != nil && p.turn.failure.Cause == agent.CauseSignedOut {

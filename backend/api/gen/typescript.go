@@ -13,6 +13,7 @@ import (
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/op"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/source"
 	"switchboard/backend/trigger"
 )
@@ -45,8 +46,10 @@ func typescript(specs []op.Spec) []byte {
 	fmt.Fprintf(&out, "export interface Operations {\n%s}\n\n", &signatures)
 	fmt.Fprintf(&out, "export const operations = {\n%s} as const;\n\n", &table)
 	fmt.Fprintf(&out, "/** What a prompt may name as {{event.NAME}}. */\nexport const eventFields = {\n%s} as const;\n\n", &fields)
-	fmt.Fprintf(&out, "export const triggerLimits = { atOnce: %d, mostAtOnce: %d, mayWait: %d, mostMayWait: %d } as const;\n",
-		trigger.DefaultAtOnce, trigger.MostAtOnce, trigger.DefaultMayWait, trigger.MostMayWait)
+	fmt.Fprintf(&out, "export const triggerLimits = { atOnce: %d, mostAtOnce: %d, mayWait: %d, mostMayWait: %d, mostFollowUps: %d } as const;\n",
+		trigger.DefaultAtOnce, trigger.MostAtOnce, trigger.DefaultMayWait, trigger.MostMayWait, trigger.MostFollowUps)
+	fmt.Fprintf(&out, "\nexport const pipelineLimits = { mostSteps: %d, mostRounds: %d, timeoutSeconds: %d } as const;\n",
+		pipeline.MostSteps, pipeline.MostRounds, pipeline.DefaultTimeout)
 	labels := trigger.DefaultStateLabels()
 	fmt.Fprintf(&out, "\nexport const defaultStateLabels: StateLabels = { working: %q, needsInput: %q, prOpen: %q, failed: %q };\n",
 		labels.Working, labels.NeedsInput, labels.PROpen, labels.Failed)
@@ -100,7 +103,7 @@ func (d declarations) of(t reflect.Type) string {
 
 // vague names mean little without their package.
 var vague = []string{"Kind", "State", "Error", "Event", "Info", "Item", "File", "Group", "GroupName", "ItemKind", "Option",
-	"Request", "Result", "Image", "Window", "Change", "Batch", "Context", "Draft", "Filter", "Identity", "Page"}
+	"Request", "Result", "Image", "Window", "Change", "Batch", "Context", "Draft", "Filter", "Identity", "Page", "Start", "Step", "Definition", "Pass", "Review"}
 
 func (d declarations) declare(t reflect.Type, write func(name string) string) string {
 	name := t.Name()

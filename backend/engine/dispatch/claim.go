@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
@@ -29,6 +30,8 @@ type Order struct {
 	Base   string
 	Prompt string
 	Images []agent.Image
+	// Runs makes the session a run of a pipeline, with the prompt as its task.
+	Runs *pipeline.Start
 }
 
 // Claim stores a start and its queued session, with the branch, folder and conversation id already chosen,
@@ -44,6 +47,9 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	}
 	start.ID, start.Kind, start.CreatedAt = store.NewID(), session.StartsSession, tx.Now
 	start.Frozen.Choices = start.Frozen.Choices.Resolve(p.Resolve().Defaults)
+	if order.Runs != nil {
+		start.Kind, start.Frozen.Choices.Workspace = session.StartsPipeline, workspace.Worktree
+	}
 	if err := tx.SaveStart(start); err != nil {
 		return "", err
 	}
@@ -60,6 +66,9 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	}
 	if err := tx.SaveSession(s); err != nil {
 		return "", err
+	}
+	if order.Runs != nil {
+		return s.ID, beginRun(tx, p, s.ID, order)
 	}
 	return s.ID, tx.Prompt(s.ID, order.Prompt, order.Images)
 }

@@ -81,7 +81,7 @@ func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, err
 		return nil, err
 	}
 	line := &admission.Line{AtOnce: t.AtOnce, MayWait: t.MayWait, Busy: t.Busy, Baseline: t.BaselineAt}
-	if t.Choices.Resolve(p.Resolve().Defaults).Workspace == workspace.Folder {
+	if t.Runs == nil && t.Choices.Resolve(p.Resolve().Defaults).Workspace == workspace.Folder {
 		line.AtOnce = 1
 	}
 	if line.Waiting, err = tx.WaitingEvents(t.ID); err != nil {
@@ -125,6 +125,7 @@ func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event
 		Title:      e.Found.SessionTitle,
 		BranchHint: e.Found.BranchHint,
 		Base:       e.Found.Base,
+		Runs:       t.Runs,
 		Prompt:     prompt.Fill(t.Prompt, e.Found.Fields),
 	})
 	if err != nil {

@@ -5,6 +5,7 @@ package keeper
 import (
 	"context"
 	"sync"
+	"time"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
@@ -122,7 +123,7 @@ func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) 
 			"so it waits for you: run it from Changes, or allow it when Claude asks."})
 	default:
 		doing("installing")
-		notes = append(notes, Run(ctx, place.Path, line))
+		notes = append(notes, Run(ctx, place.Path, line, worktree.Patience))
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -149,8 +150,8 @@ func (k *Keeper) rebuiltWithWork(ctx context.Context, place *Place) bool {
 }
 
 // Run runs one of the user's command lines and returns the notice that reports it.
-func Run(ctx context.Context, dir, line string) session.Message {
-	output, err := worktree.Run(ctx, dir, line, worktree.Patience)
+func Run(ctx context.Context, dir, line string, timeout time.Duration) session.Message {
+	output, err := worktree.Run(ctx, dir, line, timeout)
 	note := session.Message{Kind: session.MessageNotice, Text: "Ran " + line, Extra: session.Extra{Result: &session.Result{Output: output, Failed: err != nil}}}
 	if err != nil {
 		note.Text = err.Error()

@@ -33,6 +33,10 @@ func (k *Keeper) Clear(ctx context.Context, place *Place) (worktree.Saved, error
 	if place.Kind != workspace.Worktree || place.BaseSHA == "" {
 		return worktree.Saved{}, nil
 	}
+	// A crash during a receipt leaves its checkout behind.
+	if err := worktree.Return(ctx, place.Repo, place.Scratch()); err != nil {
+		return worktree.Saved{}, err
+	}
 	// The record names the ref before the folder goes. Otherwise a crash in between would leave a session
 	// that rebuilds its folder without the work.
 	saved, err := worktree.Save(ctx, place.Repo, place.ID)

@@ -14,10 +14,11 @@ import (
 // asked answers an ask that the user has already answered while the session was parked, and puts any other to them.
 func (r *run) asked(e agent.Asked) error {
 	var promised *session.Request
+	var movedOn bool
 	request := session.Request{ID: store.NewID(), SessionID: r.id, State: session.RequestWaiting, Ask: e.Ask}
 	err := r.Store.Write(func(tx *store.Tx) error {
 		s, err := tx.AnySession(r.id)
-		if err != nil || !s.State.Active() {
+		if err != nil || !r.wanted(s) {
 			return err
 		}
 		promises, err := tx.UnspentAnswers(r.id, session.Promised)
@@ -29,10 +30,22 @@ func (r *run) asked(e agent.Asked) error {
 			promised.Delivery = session.Spent
 			return tx.SaveRequest(*promised)
 		}
-		return putToUser(tx, s, request)
+		decision, err := unattended(tx.Queries, s, e.Ask)
+		if err != nil || decision == nil {
+			return cmp.Or(err, putToUser(tx, s, request))
+		}
+		request.Decision, request.CreatedAt = *decision, tx.Now
+		if err := Settle(tx, &request); err != nil {
+			return err
+		}
+		s, err = tx.AnySession(r.id)
+		movedOn = !r.wanted(s)
+		return err
 	})
 	switch {
 	case err != nil:
+	case movedOn:
+		r.stop(ending{handOver: r.background == 0})
 	case promised != nil:
 		r.answer(e.RequestID, e.Ask, promised.Decision)
 	default:
@@ -41,12 +54,21 @@ func (r *run) asked(e agent.Asked) error {
 	return err
 }
 
+// askUser puts one of the engine's own asks to the user.
+func askUser(tx *store.Tx, s session.Session, ask agent.Ask) error {
+	return putToUser(tx, s, session.Request{ID: store.NewID(), SessionID: s.ID, State: session.RequestWaiting, Ask: ask})
+}
+
 func putToUser(tx *store.Tx, s session.Session, request session.Request) error {
 	request.CreatedAt = tx.Now
 	if err := tx.SaveRequest(request); err != nil {
 		return err
 	}
-	if err := announceNeed(tx, s, "Claude wants to "+wants(request.Ask)); err != nil {
+	who := "Switchboard"
+	if request.Ask.Kind.FromDriver() {
+		who = "Claude"
+	}
+	if err := announceNeed(tx, s, who+" wants to "+wants(request.Ask)); err != nil {
 		return err
 	}
 	return Reconsider(tx, s.ID)
@@ -61,6 +83,12 @@ func wants(a agent.Ask) string {
 		return "show a plan"
 	case a.Kind == agent.AskContinue:
 		return "carry on"
+	case a.Kind == agent.AskStep:
+		return "start a step"
+	case a.Kind == agent.AskTests:
+		return "run the tests"
+	case a.Kind == agent.AskPush:
+		return "push"
 	case a.Call.Kind == agent.CallRun:
 		return "run a command"
 	case a.Call.Kind == agent.CallEdit:

@@ -25,7 +25,9 @@ import (
 // ending is why a process ended. The zero value is a parking or a stop, which leaves the state as it is.
 type ending struct {
 	done, quit bool
-	failure    *agent.Failure
+	// handOver lets a run's next step begin while this idle process is still exiting.
+	handOver bool
+	failure  *agent.Failure
 }
 
 func failed(cause agent.Cause, message string) ending {
@@ -67,8 +69,8 @@ func (r *run) conclude(ctx context.Context) error {
 		switch failure := r.end.failure; {
 		case err != nil:
 			return err
-		case s.State != session.Working && s.State != session.NeedsYou:
-			return nil // the user has stopped it
+		case !r.wanted(s) || s.State == session.Starting:
+			return nil // it has been stopped, or has moved on
 		case r.end.quit:
 			return interrupt(tx, s)
 		case r.end.done:
@@ -192,7 +194,7 @@ func (r *run) notLaunched(ctx context.Context, cause error) error {
 		}
 		reason, hasLapsed := errors.AsType[lapsed](cause)
 		switch {
-		case err != nil || abandoned || !s.State.Active():
+		case err != nil || abandoned || !r.wanted(s):
 			return err
 		case hasLapsed:
 			if err := tx.Withdraw(s); err != nil {
@@ -211,18 +213,17 @@ func finish(tx *store.Tx, s session.Session, outcome string) error {
 	if err := tx.CloseRequests(s.ID); err != nil {
 		return err
 	}
-	pending, err := hasPending(tx, s.ID)
-	if err != nil {
-		return err
-	}
 	s.Apply(session.Proceed, "")
-	s.Interruptions, s.ActiveAt = 0, tx.Now
-	if !pending && s.Apply(session.Finish, outcome) {
-		if err := announce(tx, s, config.NoticeFinished, "“"+s.Title+"” has finished", outcome); err != nil {
-			return err
-		}
+	if pending, err := hasPending(tx, s.ID); pending || err != nil {
+		return errors.Join(err, tx.SaveSession(s))
 	}
-	return tx.SaveSession(s)
+	return complete(tx, s, outcome)
+}
+
+func complete(tx *store.Tx, s session.Session, outcome string) error {
+	s.Apply(session.Finish, outcome)
+	s.Interruptions, s.ActiveAt = 0, tx.Now
+	return errors.Join(tx.SaveSession(s), announce(tx, s, config.NoticeFinished, "“"+s.Title+"” has finished", outcome))
 }
 
 func fail(tx *store.Tx, s session.Session, message string) error {

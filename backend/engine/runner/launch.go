@@ -33,6 +33,7 @@ func (r *run) launch(ctx context.Context) error {
 	}
 	var launch agent.Launch
 	var repository repositorySettings
+	needsAgent := true
 	err = r.Keeper.With(ctx, r.workspaceID, func(place *keeper.Place) (err error) {
 		err = r.prepare(ctx, place, brief)
 		if _, ok := errors.AsType[lapsed](err); ok {
@@ -40,16 +41,23 @@ func (r *run) launch(ctx context.Context) error {
 			_, failure := r.Keeper.Clear(ctx, place)
 			return errors.Join(failure, err)
 		}
-		if err == nil {
+		if err == nil && s.Progress != nil {
+			needsAgent, err = r.conduct(ctx, place, brief)
+			brief = nil
+		}
+		if err == nil && needsAgent {
 			launch.Dir = place.Path
 			repository, err = r.repositorySettings(ctx, place)
 		}
 		return err
 	})
-	if err != nil {
+	if err != nil || !needsAgent {
 		return err
 	}
 	launch.Repository = repository.approved
+	if r.step != nil {
+		launch.ReadOnly, launch.Verdict = r.step.ReadOnly, r.step.Review != nil
+	}
 	if err := r.Store.Write(func(tx *store.Tx) error { return r.claimLaunch(tx, &launch, brief, repository) }); err != nil {
 		return err
 	}
@@ -64,11 +72,8 @@ func (r *run) launch(ctx context.Context) error {
 		if err := tx.SaveAttempt(r.attempt); err != nil {
 			return err
 		}
-		s, err := tx.EditSession(r.id, func(s *session.Session) { s.Apply(session.Launch, "") })
-		if err != nil || brief == nil || !s.Automatic {
-			return err
-		}
-		return announce(tx, s, config.NoticeStarted, brief.about.Event.Announcement, brief.about.Event.Title)
+		_, err := tx.EditSession(r.id, func(s *session.Session) { s.Apply(session.Launch, "") })
+		return err
 	})
 }
 
@@ -79,13 +84,11 @@ func (r *run) claimLaunch(tx *store.Tx, launch *agent.Launch, brief *briefing, r
 	if err != nil {
 		return err
 	}
-	if s.State == session.NeedsYou || !s.Apply(session.Relaunch, "") {
+	if s.State == session.NeedsYou || !r.wanted(s) || !s.Apply(session.Relaunch, "") {
 		return context.Canceled
 	}
-	if brief != nil {
-		if err := tx.SaveMessage(&brief.prompt); err != nil {
-			return err
-		}
+	if err := briefed(tx, s, brief); err != nil {
+		return err
 	}
 	if repository.note != "" && !s.Unapproved {
 		if err := tx.Say(r.id, session.MessageNotice, repository.note); err != nil {
@@ -171,4 +174,15 @@ func (r *run) repositorySettings(ctx context.Context, place *keeper.Place) (repo
 		return repositorySettings{note: without + "They can run commands, so they load only once you have seen and approved them as they are now."}, err
 	}
 	return repositorySettings{approved: group.Settings}, err
+}
+
+// briefed stores what the source had to say with the session's first message, and announces the start.
+func briefed(tx *store.Tx, s session.Session, brief *briefing) error {
+	if brief == nil {
+		return nil
+	}
+	if err := tx.SaveMessage(&brief.prompt); err != nil || !s.Automatic {
+		return err
+	}
+	return announce(tx, s, config.NoticeStarted, brief.about.Event.Announcement, brief.about.Event.Title)
 }

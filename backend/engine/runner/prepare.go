@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -25,14 +26,17 @@ type briefing struct {
 	about  source.About
 	// recheck is false when a person has asked for this session, or has had a hand in it.
 	recheck bool
-	prompt  session.Message
-	seenAt  stamp.Time
+	// untouched is true when nothing is lost by withdrawing the session.
+	untouched bool
+	eventID   string
+	prompt    session.Message
+	seenAt    stamp.Time
 }
 
 // briefing returns nothing for a session that has no event, or already has its context.
 func (r *run) briefing(s session.Session) (*briefing, error) {
 	attempts, err := r.Store.Attempts(s.ID)
-	if err != nil || len(attempts) > 0 || s.EventLabel == "" {
+	if err != nil || len(attempts) > 0 || s.EventLabel == "" || s.Begun() {
 		return nil, err
 	}
 	event, err := r.Store.Event(s.EventID)
@@ -47,22 +51,26 @@ func (r *run) briefing(s session.Session) (*briefing, error) {
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := r.Store.Inputs(s.ID)
+	first, err := r.Store.FirstMessage(s.ID)
 	if err != nil {
 		return nil, err
 	}
+	// The event has the repository's name after a rename, which the git remote may not.
+	repo := source.Repo{Host: p.Host, Name: cmp.Or(event.Found.Fields["repo"], p.Repo)}
 	untouched, err := r.Store.Untouched(s.ID)
 	return &briefing{
-		source:  r.Sources[event.Kind],
-		about:   source.About{Repo: p.Source(), Filter: start.Frozen.Filter, Event: event.Found, TrustAuthor: start.Frozen.TrustAuthor},
-		recheck: s.Automatic && untouched,
-		prompt:  inputs[0],
-		seenAt:  event.SeenAt,
+		source:    r.Sources[event.Kind],
+		about:     source.About{Repo: repo, Filter: start.Frozen.Filter, Event: event.Found, TrustAuthor: start.Frozen.TrustAuthor},
+		recheck:   s.Automatic && untouched,
+		untouched: untouched,
+		eventID:   event.ID,
+		prompt:    first,
+		seenAt:    event.SeenAt,
 	}, err
 }
 
-// prepare makes the workspace ready and, meanwhile, asks the source whether the reason still stands and
-// for the context. No worktree is made for a reason that has lapsed.
+// prepare makes the workspace ready and, meanwhile, claims the issue and asks the source whether the reason
+// still stands and for the context. No worktree is made for a reason that has lapsed.
 func (r *run) prepare(ctx context.Context, place *keeper.Place, brief *briefing) error {
 	timing := &r.attempt.Timing
 	defer r.timed(&timing.Outside)()
@@ -74,6 +82,13 @@ func (r *run) prepare(ctx context.Context, place *keeper.Place, brief *briefing)
 			return nil
 		}
 		defer r.timed(&timing.GitHub)()
+		lost, err := r.Labels.Claim(ctx, r.id, brief.eventID, &brief.about.Filter)
+		if err != nil {
+			return err
+		}
+		if lost != "" && brief.untouched {
+			return lapsed(lost)
+		}
 		if brief.recheck {
 			reason, err := brief.source.Recheck(ctx, brief.about)
 			if err != nil {
@@ -105,7 +120,7 @@ func (r *run) prepare(ctx context.Context, place *keeper.Place, brief *briefing)
 		if err := r.Keeper.Make(ctx, place, sha); err != nil {
 			return err
 		}
-		return r.Keeper.Furnish(ctx, place, r.starting)
+		return r.Keeper.Furnish(ctx, place, r.caption)
 	})
 	return steps.Wait()
 }
@@ -118,11 +133,11 @@ func (r *run) timed(into *float64) func() {
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-// starting says what a start is busy with. It is only a caption, so failing to store it fails nothing.
-func (r *run) starting(detail string) {
+// caption says what a start or a step is busy with. Failing to store it fails nothing.
+func (r *run) caption(detail string) {
 	_ = r.Store.Jot(func(tx *store.Tx) error {
 		_, err := tx.EditSession(r.id, func(s *session.Session) {
-			if s.State == session.Starting {
+			if s.State == session.Starting || s.State == session.Working {
 				s.Detail = detail
 			}
 		})

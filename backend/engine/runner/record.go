@@ -33,7 +33,7 @@ func (r *run) record(event agent.Event) error {
 		r.working = true
 		return nil
 	case agent.TurnEnded:
-		r.working = false
+		r.working, r.last = false, e
 		if e.Failure != nil {
 			r.stop(ending{failure: e.Failure})
 			return nil
@@ -69,8 +69,7 @@ func (r *run) idle() error {
 		return err
 	}
 	if r.background == 0 {
-		r.stop(ending{done: true})
-		return nil
+		return r.done()
 	}
 	return r.Store.Jot(func(tx *store.Tx) error { return r.doing(tx, "waiting for a background task") })
 }

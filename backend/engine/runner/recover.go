@@ -42,11 +42,14 @@ func interrupt(tx *store.Tx, s session.Session) error {
 	if s.State != session.Working {
 		return nil
 	}
+	if s.Progress != nil {
+		// The attempt may be of a step that had already ended.
+		if current, err := tx.Run(s.ID); err != nil || !current.Talking() || !s.Resumable {
+			return err
+		}
+	}
 	if s.Interruptions++; s.Interruptions > 1 {
-		return errors.Join(tx.SaveSession(s), putToUser(tx, s, session.Request{
-			ID: store.NewID(), SessionID: s.ID, State: session.RequestWaiting,
-			Ask: agent.Ask{Kind: agent.AskContinue, Reason: "Switchboard stopped twice while this session was working."},
-		}))
+		return errors.Join(tx.SaveSession(s), askUser(tx, s, agent.Ask{Kind: agent.AskContinue, Reason: "Switchboard stopped twice while this session was working."}))
 	}
 	s.Apply(session.Hold, "resumes when Switchboard runs")
 	return errors.Join(tx.SaveSession(s), CarryOn(tx, s.ID, "Switchboard stopped while Claude was working, so the session is resumed."))

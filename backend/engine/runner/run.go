@@ -7,6 +7,7 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/config"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
 )
@@ -19,12 +20,18 @@ const frame = 50 * time.Millisecond
 type run struct {
 	*Supervisor
 	id, workspaceID string
-	pokes           chan struct{}
-	gone            chan struct{}
+	// turn is the session's when the run began. A pipeline's step gets a run of its own.
+	turn  int
+	pokes chan struct{}
+	gone  chan struct{}
 	// preparing ends when the session no longer wants a launch.
 	preparing context.Context //nolint:containedctx // cancelled from outside, through abandon
 	abandon   context.CancelFunc
 
+	// step is the pipeline's step that the agent works on, or nil in a plain session.
+	step *pipeline.Step
+	// last is how the agent's newest turn ended.
+	last     agent.TurnEnded
 	process  agent.Process
 	attempt  session.Attempt
 	settings config.Settings
@@ -57,7 +64,7 @@ type ask struct {
 
 func newRun(ctx context.Context, s *Supervisor, current session.Session) *run {
 	r := &run{
-		Supervisor: s, id: current.ID, workspaceID: current.WorkspaceID,
+		Supervisor: s, id: current.ID, workspaceID: current.WorkspaceID, turn: current.Turn(),
 		pokes: make(chan struct{}, 1), gone: make(chan struct{}),
 		sent: map[string]bool{}, asks: map[string]ask{}, allowed: map[string]bool{},
 	}
@@ -82,7 +89,7 @@ func (r *run) live(ctx context.Context) {
 	} else if err != nil {
 		err = r.notLaunched(ctx, err)
 	}
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if unlessMovedOn(err) != nil {
 		r.Log.Error("cannot record how a session ended", "session", r.id, "error", err)
 		// The session still asks for a process. Without a pause, a full disk would launch it in a tight loop.
 		select {
@@ -92,7 +99,7 @@ func (r *run) live(ctx context.Context) {
 	}
 }
 
-// converse returns when the process and all its children are gone.
+// converse returns when the process and all its children are gone, or at once if it hands over to the next step.
 func (r *run) converse(ctx context.Context, err error) {
 	seconds := r.Clock.NewTicker(time.Second)
 	defer seconds.Stop()
@@ -102,6 +109,13 @@ func (r *run) converse(ctx context.Context, err error) {
 	for {
 		if err != nil {
 			r.stop(failed(agent.CauseOther, "Switchboard could not go on with the session: "+err.Error()))
+		}
+		if r.end != nil && r.end.handOver {
+			r.leaving.Go(func() {
+				for range r.process.Events() { //nolint:revive // it has nothing more to say
+				}
+			})
+			return
 		}
 		select {
 		case event := <-r.process.Events():
@@ -129,6 +143,14 @@ func (r *run) converse(ctx context.Context, err error) {
 	}
 }
 
+// unlessMovedOn drops the error of a change that came too late to matter.
+func unlessMovedOn(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
 // stop ends the process. The first reason stands.
 func (r *run) stop(why ending) {
 	if r.end == nil {
@@ -154,10 +176,9 @@ func (r *run) tick() error {
 	case r.working:
 		r.stop(failed(agent.CauseUnreachable, "Claude gave no sign of life for "+(time.Duration(r.quiet)*time.Second).String()+", so it was stopped. Retry to let it carry on."))
 	default:
-		r.stop(ending{done: true})
-		return r.Store.Jot(func(tx *store.Tx) error {
+		return errors.Join(r.Store.Jot(func(tx *store.Tx) error {
 			return tx.Say(r.id, session.MessageNotice, "Claude had finished, so what it left running in the background was ended.")
-		})
+		}), r.done())
 	}
 	return nil
 }

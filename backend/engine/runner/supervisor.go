@@ -15,6 +15,7 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/engine/keeper"
+	"switchboard/backend/engine/labels"
 	"switchboard/backend/feed"
 	"switchboard/backend/github"
 	"switchboard/backend/home"
@@ -33,6 +34,10 @@ type Supervisor struct {
 	GitHub  *github.Hub
 	Sources map[source.Kind]source.Source
 	Keeper  *keeper.Keeper
+	Labels  *labels.Writer
+
+	// leaving counts the processes that are still exiting while their run's next step has begun.
+	leaving sync.WaitGroup
 
 	mu   sync.Mutex // guards runs and setbacks
 	runs map[string]*run
@@ -46,6 +51,7 @@ func (s *Supervisor) Serve(ctx context.Context) error {
 	defer changes.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
+	defer s.leaving.Wait()
 	defer running.Wait()
 	defer cancel()
 	for ctx.Err() == nil {
@@ -66,9 +72,11 @@ func (s *Supervisor) reconcile(ctx context.Context, changes *feed.Reader, runnin
 	if err != nil {
 		return err
 	}
-	active := map[string]bool{}
+	wanted := map[string]bool{}
 	for _, current := range live {
-		active[current.ID] = current.State.Active()
+		if r := s.runs[current.ID]; r != nil {
+			wanted[r.id] = r.wanted(current)
+		}
 		if s.runs[current.ID] != nil || (current.State != session.Starting && current.State != session.Working) {
 			continue
 		}
@@ -76,7 +84,7 @@ func (s *Supervisor) reconcile(ctx context.Context, changes *feed.Reader, runnin
 		if s.runs == nil {
 			s.runs, s.setbacks = map[string]*run{}, map[string]int{}
 		}
-		s.runs[r.id] = r
+		s.runs[r.id], wanted[r.id] = r, true
 		running.Go(func() {
 			r.live(ctx)
 			s.mu.Lock()
@@ -88,7 +96,7 @@ func (s *Supervisor) reconcile(ctx context.Context, changes *feed.Reader, runnin
 		})
 	}
 	for id, r := range s.runs {
-		if !active[id] {
+		if !wanted[id] {
 			r.abandon()
 		}
 		if concerns(batch, id) {
@@ -108,7 +116,7 @@ func concerns(batch feed.Batch, sessionID string) bool {
 }
 
 func (s *Supervisor) measure(ctx context.Context, workspaceID string) {
-	if w, err := s.Store.Workspace(workspaceID); err == nil {
+	if w, err := s.Store.Workspace(workspaceID); err == nil && !w.InUse {
 		_, _ = s.Keeper.Measure(ctx, w) // a listing measures what has no size
 	}
 }

@@ -25,7 +25,7 @@ func (r *run) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.State != session.Working && s.State != session.NeedsYou {
+	if !r.wanted(s) || s.State == session.Starting {
 		r.stop(ending{})
 		return nil
 	}

@@ -68,7 +68,7 @@ func (c *call) main(args []string) int {
 func (c *call) root() *cobra.Command {
 	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails, an issue is labelled or a schedule comes due.",
 		serve(), status(), overview(), upcoming(), doctor(),
-		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), queueCommands(), worktreeCommands(),
+		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), pipelineCommands(), runCommands(), queueCommands(), worktreeCommands(),
 		profileCommands(), modelCommands(), settingsCommands(), autostartCommands(), completion(),
 	)
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true

@@ -57,7 +57,9 @@ func TestEveryOperationHasACommandAndEveryCommandPrintsJSON(t *testing.T) {
 		"project approve-command": "test --project p --line l", "settings export": os.DevNull, "settings import": os.DevNull,
 		"trigger create": "--project p --on ci --prompt p", "trigger edit": "t --name n",
 		"session start": "--project p --prompt p", "session edit": "s --title t", "session diff": "s", "session pr": "s --fill",
-		"session run": "s test", "settings set": "theme dark", "completion": "bash", "trigger preview": "--time 08:00",
+		"session run": "s test", "settings set": "theme dark", "completion": "bash",
+		"pipeline run": "p --project p --task t", "pipeline create": "p --steps testdata/steps.json", "pipeline edit": "p --name n",
+		"trigger preview": "--time 08:00",
 	}
 	// A terminal has no session in view.
 	called := recorder{"app.viewing": true}

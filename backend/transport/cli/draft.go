@@ -7,6 +7,7 @@ import (
 
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/trigger"
@@ -29,6 +30,7 @@ type draftFlags struct {
 	issues   source.IssuesFilter
 	starts   session.StartKind
 	schedule scheduleFlags
+	runs     pipeline.Start
 	renamed  map[string]string
 }
 
@@ -50,7 +52,10 @@ func (f *draftFlags) add(cmd *cobra.Command) {
 	flags.StringToStringVar(&f.renamed, "state-label", nil, "issues: rename one as `STATE=NAME`, for working, needs-input, pr-open or failed")
 	flags.BoolVar(&f.Writes.Assign, "assign", false, "issues: assign the issue to me when work starts")
 	f.schedule.add(cmd)
-	wordFlag(cmd, &f.starts, "starts", "what an event starts", session.StartsSession)
+	wordFlag(cmd, &f.starts, "starts", "what an event starts", session.StartsSession, session.StartsPipeline)
+	flags.StringVar(&f.runs.Pipeline, "pipeline", "", "the pipeline to start, by `NAME`; the prompt is its task")
+	leaveFlags(cmd, &f.runs.Leave)
+	flags.IntVar(&f.FollowUps, "follow-ups", 0, "resume the work up to `N` times when its pull request's checks fail or changes are asked for")
 	choiceFlags(cmd, &f.Choices)
 	flags.IntVar(&f.AtOnce, "at-once", f.AtOnce, "at most `N` sessions at a time")
 	flags.IntVar(&f.MayWait, "may-wait", f.MayWait, "at most `N` events may wait; more are skipped")
@@ -59,9 +64,10 @@ func (f *draftFlags) add(cmd *cobra.Command) {
 
 // apply changes the parts of a draft whose flags were given.
 func (f *draftFlags) apply(c *call, d *trigger.Draft) error {
-	if _, err := oneOf("--starts", string(cmp.Or(f.starts, session.StartsSession)), session.StartsSession); err != nil {
+	if err := f.applyStarts(c, d); err != nil {
 		return err
 	}
+	change(c, "follow-ups", &d.FollowUps, f.FollowUps)
 	change(c, "name", &d.Name, f.Name)
 	change(c, "prompt", &d.Prompt, f.Prompt)
 	change(c, "at-once", &d.AtOnce, f.AtOnce)
@@ -72,6 +78,33 @@ func (f *draftFlags) apply(c *call, d *trigger.Draft) error {
 		return err
 	}
 	return f.applyWrites(c, d)
+}
+
+func (f *draftFlags) applyStarts(c *call, d *trigger.Draft) error {
+	implied := session.StartsSession
+	if d.Runs != nil || c.given("pipeline") {
+		implied = session.StartsPipeline
+	}
+	starts, err := oneOf("--starts", string(cmp.Or(f.starts, implied)), session.StartsSession, session.StartsPipeline)
+	if err != nil {
+		return err
+	}
+	if starts == session.StartsSession {
+		if d.Runs = nil; c.given("pipeline") || c.given("unattended") || c.given("auto-push") {
+			return usage("--pipeline, --unattended and --auto-push are for a trigger that starts a pipeline.")
+		}
+		return nil
+	}
+	if d.Runs == nil {
+		d.Runs = &pipeline.Start{}
+		if err := c.need("pipeline"); err != nil {
+			return err
+		}
+	}
+	change(c, "pipeline", &d.Runs.Pipeline, f.runs.Pipeline)
+	change(c, "unattended", &d.Runs.Unattended, f.runs.Unattended)
+	change(c, "auto-push", &d.Runs.AutoPush, f.runs.AutoPush)
+	return nil
 }
 
 func (f *draftFlags) applyWrites(c *call, d *trigger.Draft) error {

@@ -159,6 +159,7 @@ const foldedLines = 4
 var speakers = map[session.MessageKind]string{
 	session.MessageUser: "You", session.MessageAnswer: "You", session.MessageText: "Agent", session.MessageThinking: "Thinking",
 	session.MessagePlan: "Plan", session.MessageNotice: "Switchboard", session.MessageError: "Error",
+	session.MessageStep: "Step", session.MessageReceipt: "Switchboard",
 }
 
 func (v *logView) show(p *printer, m session.Message) {
@@ -192,6 +193,9 @@ func (v *logView) body(p *printer, m session.Message) {
 		if v.full {
 			showCallInput(p, *call)
 		}
+	}
+	if m.Extra.Receipt != nil {
+		v.receipt(p, *m.Extra.Receipt)
 	}
 	if images := len(m.Extra.Images); images > 0 {
 		p.line("  [with %s]", count(images, "image"))

@@ -79,7 +79,15 @@ func answer() *cobra.Command {
 // showRequest prints everything that an answer would cover, and cuts nothing.
 func showRequest(p *printer, r session.Request) {
 	switch ask := r.Ask; ask.Kind {
-	case agent.AskPermission:
+	case agent.AskStep:
+		p.line("Request %s: start the step %s", r.ID, ask.Call.Target)
+		p.block(quoted, ask.Call.Input)
+	case agent.AskPush:
+		p.line("Request %s: commit, push %s and open a pull request. `switchboard session diff %s` shows the change.", r.ID, ask.Call.Target, r.SessionID)
+		words := cmp.Or(r.Decision.Proposal, ask.Proposal)
+		p.fields(field{"  Note", ask.Reason}, field{"  Message", words.Message}, field{"  Title", words.Title})
+		p.block(quoted, words.Body)
+	case agent.AskPermission, agent.AskTests:
 		p.line("Request %s: use %s in %s", r.ID, ask.Call.Tool, ask.Dir)
 		p.block(quoted, ask.Call.Target)
 		showCallInput(p, ask.Call)

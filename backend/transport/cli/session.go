@@ -40,30 +40,38 @@ func startSession() *cobra.Command {
 		if err := c.need("prompt"); err != nil {
 			return s, err
 		}
-		if in.Force && in.Queue {
-			return s, usage("Give --force or --queue, not both.")
-		}
 		if in.Images, err = readImages(images); err != nil {
 			return s, err
 		}
-		p, err := c.project(in.Project)
-		if err != nil {
-			return s, err
-		}
-		in.Project = p.ID
-		s, err = do(c, api.StartSession, in)
-		return s, orAdd(err, "--force to start it now, or --queue to let it wait")
+		return c.start(in)
 	}, func(p *printer, s session.Session) {
 		showState(p, s)
 		p.line("Follow it with `switchboard session log %s --follow`.", s.ID)
 	})
-	projectFlag(cmd, &in.Project)
 	cmd.Flags().StringVar(&in.Prompt, "prompt", "", "the `TEXT` to start with")
 	imageFlag(cmd, &images)
 	choiceFlags(cmd, &in.Choices)
+	startFlags(cmd, &in)
+	return cmd
+}
+
+func startFlags(cmd *cobra.Command, in *engine.StartSession) {
+	projectFlag(cmd, &in.Project)
 	cmd.Flags().BoolVar(&in.Force, "force", false, "start it even at the focus limit")
 	cmd.Flags().BoolVar(&in.Queue, "queue", false, "at the focus limit, let it wait in the queue")
-	return cmd
+}
+
+func (c *call) start(in engine.StartSession) (s session.Session, err error) {
+	if in.Force && in.Queue {
+		return s, usage("Give --force or --queue, not both.")
+	}
+	p, err := c.project(in.Project)
+	if err != nil {
+		return s, err
+	}
+	in.Project = p.ID
+	s, err = do(c, api.StartSession, in)
+	return s, orAdd(err, "--force to start it now, or --queue to let it wait")
 }
 
 func listSessions() *cobra.Command {

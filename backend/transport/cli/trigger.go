@@ -97,11 +97,20 @@ func watches(f source.Filter) string {
 	return string(f.Kind)
 }
 
+func starts(d trigger.Draft) string {
+	what := "a session"
+	if d.Runs != nil {
+		what = joined(", ", "the pipeline "+d.Runs.Pipeline, only(d.Runs.Unattended, "without stopping for me"), only(d.Runs.AutoPush, "opening the pull request without me"))
+	}
+	return what + only(d.FollowUps > 0, ", with up to "+count(d.FollowUps, "follow-up"))
+}
+
 func showTrigger(p *printer, t trigger.Trigger) {
 	p.fields(slices.Concat([]field{
 		{"Trigger", t.Name}, {"ID", t.ID}, {"Project", t.ProjectID},
 		{"State", joined(": ", triggerState(t), cmp.Or(t.PausedReason, t.CheckError))}, {"Checked", when(t.CheckedAt)},
 		{"Watches", watches(t.Filter)}, {"Next", when(t.NextAt)},
+		{"Starts", starts(t.Draft)},
 		{"On GitHub", joined(", ", only(t.Writes.StateLabels, "keeps a state label"), only(t.Writes.Assign, "assigns the issue to me"))},
 		{"Sessions", fmt.Sprintf("%d busy, of %d at a time", t.Busy, t.AtOnce)},
 		{"Events", fmt.Sprintf("%d in all; %d waiting, of %d that may", t.Events, t.Waiting, t.MayWait)},

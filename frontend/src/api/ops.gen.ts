@@ -70,10 +70,11 @@ export interface Ask {
   rules: string[];
   questions?: Question[];
   plan?: string;
+  proposal?: Proposal;
   subagent?: boolean;
 }
 
-export type AskKind = "permission" | "question" | "plan" | "continue";
+export type AskKind = "permission" | "question" | "plan" | "continue" | "step" | "tests" | "push";
 
 export interface Attempt {
   id: string;
@@ -154,6 +155,7 @@ export interface Decision {
   allow: boolean;
   message?: string;
   answers?: string[];
+  proposal?: Proposal;
   mode?: Mode;
 }
 
@@ -188,6 +190,7 @@ export interface Extra {
   result?: SessionResult;
   context?: SourceContext;
   images?: AgentImage[];
+  receipt?: Receipt;
   tell?: string;
 }
 
@@ -208,6 +211,12 @@ export interface FeedBatch {
 export interface FeedChange {
   topic: Topic;
   id: string;
+}
+
+export interface Feedback {
+  ask: string;
+  context?: SourceContext;
+  afresh?: boolean;
 }
 
 export interface FieldChange {
@@ -324,6 +333,16 @@ export interface ListEvents {
   before?: string;
 }
 
+export interface ListPipelines {
+  project?: string;
+}
+
+export interface ListRuns {
+  project?: string;
+  limit?: number;
+  before?: string;
+}
+
 export interface ListSessions {
   project?: string;
   states?: SessionState[];
@@ -366,7 +385,7 @@ export interface Message {
   at: string;
 }
 
-export type MessageKind = "user" | "text" | "thinking" | "call" | "plan" | "answer" | "notice" | "error";
+export type MessageKind = "user" | "text" | "thinking" | "call" | "plan" | "answer" | "notice" | "step" | "receipt" | "error";
 
 export type Mode = "default" | "acceptEdits" | "plan";
 
@@ -403,6 +422,63 @@ export interface OpenWorkspace {
   in: Place;
 }
 
+export type PassState = "due" | "running" | "passed" | "failed" | "skipped" | "dropped";
+
+export interface Pipeline {
+  id: string;
+  name: string;
+  projectId?: string;
+  steps: PipelineStep[];
+  builtIn: boolean;
+  unapproved: boolean;
+  createdAt?: string;
+}
+
+export interface PipelineDefinition {
+  name: string;
+  projectId?: string;
+  steps: PipelineStep[];
+}
+
+export interface PipelinePass {
+  step: number;
+  state: PassState;
+  seq?: number;
+  feedback?: Feedback;
+  cleared?: boolean;
+  result?: string;
+  tests?: TestsWord;
+  receipt?: Receipt;
+  confirmed?: Proposal;
+  startedAt?: string;
+  endedAt?: string;
+}
+
+export interface PipelineReview {
+  backTo?: string;
+  rounds?: number;
+}
+
+export interface PipelineStart {
+  pipeline: string;
+  unattended?: boolean;
+  autoPush?: boolean;
+}
+
+export interface PipelineStep {
+  name: string;
+  kind: StepKind;
+  wait?: boolean;
+  prompt?: string;
+  model?: string;
+  effort?: string;
+  mode?: Mode;
+  readOnly?: boolean;
+  command?: string;
+  timeoutSeconds?: number;
+  review?: PipelineReview;
+}
+
 export type Place = "editor" | "terminal";
 
 export interface PlannedRun {
@@ -425,6 +501,13 @@ export interface ProfileName {
   name: string;
 }
 
+export interface Progress {
+  pipeline: string;
+  current: number;
+  steps: StepProgress[];
+  turn: number;
+}
+
 export interface Project {
   id: string;
   name: string;
@@ -438,6 +521,14 @@ export interface Project {
   commands: Commands;
   createdAt: string;
   inForce: InForce;
+}
+
+export type Proof = "failed before, passes now" | "passed before too: not reproduced" | "still fails" | "could not be checked";
+
+export interface Proposal {
+  message: string;
+  title: string;
+  body: string;
 }
 
 export interface Question {
@@ -466,6 +557,16 @@ export interface ReadPatch {
   oldPath?: string;
 }
 
+export interface Receipt {
+  verdict: Proof;
+  command: string;
+  before: Trial;
+  after: Trial;
+  tests: string[];
+  deletedTests: string[];
+  tree: string;
+}
+
 export interface Ref {
   id: string;
 }
@@ -485,6 +586,11 @@ export interface RepoFacts {
 }
 
 export type RequestState = "waiting" | "answered" | "withdrawn";
+
+export interface RetryStep {
+  id: string;
+  step?: string;
+}
 
 export interface ReviewContent {
   project?: string;
@@ -508,6 +614,80 @@ export interface Revoke {
 export interface RunCommand {
   id: string;
   command: CommandName;
+}
+
+export interface RunDetail {
+  id: string;
+  projectId: string;
+  conversationId: string;
+  title: string;
+  state: SessionState;
+  detail: string;
+  choices: Choices;
+  rules: string[];
+  todos: Todo[];
+  costUsd: number;
+  contextTokens: number;
+  contextWindow: number;
+  progress?: Progress;
+  unapproved: boolean;
+  reassignedTo?: string[];
+  position: number;
+  createdAt: string;
+  activeAt: string;
+  archivedAt?: string;
+  path: string;
+  branch: string;
+  pullNumber?: number;
+  pullUrl?: string;
+  triggerId: string;
+  triggerName?: string;
+  eventId?: string;
+  eventLabel?: string;
+  eventUrl?: string;
+  steps: StepProgress[];
+  pipeline: PipelineDefinition;
+  unattended?: boolean;
+  autoPush?: boolean;
+  passes: PipelinePass[];
+  requests: SessionRequest[];
+}
+
+export interface RunRow {
+  id: string;
+  projectId: string;
+  conversationId: string;
+  title: string;
+  state: SessionState;
+  detail: string;
+  choices: Choices;
+  rules: string[];
+  todos: Todo[];
+  costUsd: number;
+  contextTokens: number;
+  contextWindow: number;
+  progress?: Progress;
+  unapproved: boolean;
+  reassignedTo?: string[];
+  position: number;
+  createdAt: string;
+  activeAt: string;
+  archivedAt?: string;
+  path: string;
+  branch: string;
+  pullNumber?: number;
+  pullUrl?: string;
+  triggerId: string;
+  triggerName?: string;
+  eventId?: string;
+  eventLabel?: string;
+  eventUrl?: string;
+  steps: StepProgress[];
+}
+
+export interface SavePipeline {
+  id?: string;
+  definition: PipelineDefinition;
 }
 
 export interface ScheduleFilter {
@@ -561,6 +741,7 @@ export interface Session {
   costUsd: number;
   contextTokens: number;
   contextWindow: number;
+  progress?: Progress;
   unapproved: boolean;
   reassignedTo?: string[];
   position: number;
@@ -605,6 +786,7 @@ export interface SessionDetail {
   costUsd: number;
   contextTokens: number;
   contextWindow: number;
+  progress?: Progress;
   unapproved: boolean;
   reassignedTo?: string[];
   position: number;
@@ -694,6 +876,7 @@ export interface StartSession {
   prompt: string;
   images?: AgentImage[];
   choices?: Choices;
+  runs?: PipelineStart;
   force?: boolean;
   queue?: boolean;
 }
@@ -719,6 +902,16 @@ export interface Status {
   holds: Hold[];
 }
 
+export type StepKind = "agent" | "command" | "push";
+
+export interface StepProgress {
+  name: string;
+  state: StepState;
+  seq?: number;
+}
+
+export type StepState = "pending" | "current" | "passed" | "failed" | "skipped";
+
 export interface StorePage {
   limit?: number;
   before?: string;
@@ -727,6 +920,8 @@ export interface StorePage {
 export interface TestNotification {
   kind?: NoticeKind;
 }
+
+export type TestsWord = "allowed" | "declined";
 
 export type Theme = "system" | "light" | "dark";
 
@@ -745,12 +940,18 @@ export interface Todo {
 
 export type TodoState = "pending" | "doing" | "done";
 
-export type Topic = "projects" | "triggers" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects";
+export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects";
 
 export interface Transcript {
   messages: Message[];
   more: boolean;
   rev: number;
+}
+
+export interface Trial {
+  passed: boolean;
+  output: string;
+  trouble?: string;
 }
 
 export interface Trigger {
@@ -761,6 +962,8 @@ export interface Trigger {
   prompt: string;
   choices: Choices;
   rules: string[];
+  runs?: PipelineStart;
+  followUps?: number;
   writes?: Writes;
   atOnce: number;
   mayWait: number;
@@ -782,6 +985,8 @@ export interface TriggerDraft {
   prompt: string;
   choices: Choices;
   rules: string[];
+  runs?: PipelineStart;
+  followUps?: number;
   writes?: Writes;
   atOnce: number;
   mayWait: number;
@@ -910,6 +1115,16 @@ export interface Operations {
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
   /** Starts an event now, whatever held or skipped it. */
   "events.start": { in: Ref; out: TriggerEvent };
+  /** Deletes a pipeline, and pauses the triggers that start it. */
+  "pipelines.delete": { in: Ref; out: Pipeline };
+  /** Copies a pipeline. */
+  "pipelines.duplicate": { in: Ref; out: Pipeline };
+  /** Returns one pipeline. */
+  "pipelines.get": { in: Ref; out: Pipeline };
+  /** Lists pipelines. */
+  "pipelines.list": { in: ListPipelines; out: Pipeline[] };
+  /** Makes or changes a pipeline, and approves its commands. */
+  "pipelines.save": { in: SavePipeline; out: Pipeline };
   /** Names a Claude configuration folder. */
   "profiles.add": { in: Profile; out: Profile };
   /** Asks claude for its version, its login and its models. */
@@ -940,6 +1155,16 @@ export interface Operations {
   "queue.retry": { in: Record<string, never>; out: Record<string, never> };
   /** Starts a queued session now, past what holds it. */
   "queue.start": { in: Ref; out: Session };
+  /** Lets a run go on from where it waits, was stopped or failed. */
+  "runs.continue": { in: Ref; out: RunDetail };
+  /** Returns one run with its timeline. */
+  "runs.get": { in: Ref; out: RunDetail };
+  /** Lists the runs of pipelines. */
+  "runs.list": { in: ListRuns; out: { items: RunRow[]; more: boolean; } };
+  /** Starts one of a run's steps afresh. */
+  "runs.retry": { in: RetryStep; out: RunDetail };
+  /** Passes over a run's current step. */
+  "runs.skip": { in: Ref; out: RunDetail };
   /** Answers a permission request, a question or a plan. */
   "sessions.answer": { in: Answer; out: SessionRequest };
   /** Stops a session, saves and removes its worktree, and moves it to the archive. */
@@ -1027,6 +1252,11 @@ export const operations = {
   "changes.run": { service: "ChangesService", method: "Run", query: false, topics: [] },
   "events.list": { service: "EventsService", method: "List", query: true, topics: ["events", "sessions"] },
   "events.start": { service: "EventsService", method: "Start", query: false, topics: [] },
+  "pipelines.delete": { service: "PipelinesService", method: "Delete", query: false, topics: [] },
+  "pipelines.duplicate": { service: "PipelinesService", method: "Duplicate", query: false, topics: [] },
+  "pipelines.get": { service: "PipelinesService", method: "Get", query: true, topics: ["pipelines"] },
+  "pipelines.list": { service: "PipelinesService", method: "List", query: true, topics: ["pipelines"] },
+  "pipelines.save": { service: "PipelinesService", method: "Save", query: false, topics: [] },
   "profiles.add": { service: "ProfilesService", method: "Add", query: false, topics: [] },
   "profiles.inspect": { service: "ProfilesService", method: "Inspect", query: true, topics: ["settings", "holds"] },
   "profiles.list": { service: "ProfilesService", method: "List", query: true, topics: ["settings"] },
@@ -1042,6 +1272,11 @@ export const operations = {
   "queue.move": { service: "QueueService", method: "Move", query: false, topics: [] },
   "queue.retry": { service: "QueueService", method: "Retry", query: false, topics: [] },
   "queue.start": { service: "QueueService", method: "Start", query: false, topics: [] },
+  "runs.continue": { service: "RunsService", method: "Continue", query: false, topics: [] },
+  "runs.get": { service: "RunsService", method: "Get", query: true, topics: ["sessions"] },
+  "runs.list": { service: "RunsService", method: "List", query: true, topics: ["sessions"] },
+  "runs.retry": { service: "RunsService", method: "Retry", query: false, topics: [] },
+  "runs.skip": { service: "RunsService", method: "Skip", query: false, topics: [] },
   "sessions.answer": { service: "SessionsService", method: "Answer", query: false, topics: [] },
   "sessions.archive": { service: "SessionsService", method: "Archive", query: false, topics: [] },
   "sessions.delete": { service: "SessionsService", method: "Delete", query: false, topics: [] },
@@ -1082,6 +1317,8 @@ export const eventFields = {
   schedule: ["title", "date", "time"],
 } as const;
 
-export const triggerLimits = { atOnce: 3, mostAtOnce: 10, mayWait: 10, mostMayWait: 100 } as const;
+export const triggerLimits = { atOnce: 3, mostAtOnce: 10, mayWait: 10, mostMayWait: 100, mostFollowUps: 10 } as const;
+
+export const pipelineLimits = { mostSteps: 20, mostRounds: 10, timeoutSeconds: 600 } as const;
 
 export const defaultStateLabels: StateLabels = { working: "switchboard: working", needsInput: "switchboard: needs input", prOpen: "switchboard: pr open", failed: "switchboard: failed" };
