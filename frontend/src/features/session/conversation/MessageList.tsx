@@ -25,6 +25,8 @@ const mostRows = 400;
 const droppedRows = 100;
 const loadWithin = 700;
 const topMargin = 12;
+// The list's own first guess is one line, so opening would draw several screens of Markdown and drop them.
+const usualRow = 120;
 
 /** The column that the conversation and the composer share. */
 export const column = "mx-auto w-full max-w-[808px] px-6";
@@ -136,6 +138,7 @@ export function MessageList({ ref, session, reader, run, hit, children }: Messag
             shift={shift}
             startMargin={topMargin}
             bufferSize={400}
+            itemSize={usualRow}
             onResize={moved}
             onScrollEnd={arrive}
           >
