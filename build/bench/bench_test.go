@@ -28,8 +28,8 @@ func TestAMissAndARowThatCouldNotBeMeasuredBothFailTheRun(t *testing.T) {
 
 func TestTheWorstSpanSlides(t *testing.T) {
 	seen := traffic{from: noon, to: noon.Add(2 * time.Minute)}
-	for _, second := range []time.Duration{0, 50, 59, 60, 61, 119} {
-		seen.requests = append(seen.requests, fakegithub.Request{Time: noon.Add(second * time.Second), Counted: second == 50})
+	for _, second := range []int{0, 50, 59, 60, 61, 119} {
+		seen.requests = append(seen.requests, fakegithub.Request{Time: noon.Add(time.Duration(second) * time.Second), Counted: second == 50})
 	}
 	require.Equal(t, 4, seen.most(time.Minute))
 	require.InDelta(t, 30, seen.counted().per(time.Hour), 1e-9)
