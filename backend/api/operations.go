@@ -80,7 +80,7 @@ var (
 		(*engine.Engine).CheckTrigger)
 	ListEvents = query("events.list", "Lists a trigger's events.",
 		(*engine.Engine).Events, feed.Events, feed.Sessions)
-	StartEvent = act("events.start", "Starts an event now, whatever held or skipped it.",
+	StartEvent = act("events.start", "Starts an event that waits or was skipped. Under a hold it joins the queue.",
 		(*engine.Engine).StartEvent)
 )
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"switchboard/backend/fault"
+	"switchboard/backend/proc"
 )
 
 // Editor opens dir in the chosen program, or in the first known editor that is installed, and returns its name.
@@ -45,9 +46,8 @@ func open(setting, chosen string, known []string, dir string, nameDir bool) (str
 			if nameDir {
 				args = append(args, dir)
 			}
-			cmd := exec.Command(path, args...) //nolint:gosec,noctx // the user's own choice, which must outlive the call
+			cmd := proc.Detached(path, args...)
 			cmd.Dir = dir
-			detach(cmd)
 			if err := cmd.Start(); err != nil {
 				return "", fault.New(fault.NeedsUser, "%s did not start: %v. Name another %s in Settings.", line, err, setting)
 			}

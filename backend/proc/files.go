@@ -2,6 +2,7 @@ package proc
 
 import (
 	"os"
+	"os/exec"
 	"runtime"
 )
 
@@ -13,4 +14,12 @@ func closedFiles() []*os.File {
 		return nil
 	}
 	return make([]*os.File, 1000)
+}
+
+// Detached prepares a program of the user's own, such as their editor, which alone may outlive the engine.
+func Detached(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.ExtraFiles = closedFiles()
+	detach(cmd)
+	return cmd
 }
