@@ -18,6 +18,7 @@ import (
 	"switchboard/backend/agent/claude"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/engine/keeper"
+	"switchboard/backend/engine/labels"
 	"switchboard/backend/engine/runner"
 	"switchboard/backend/engine/watch"
 	"switchboard/backend/feed"
@@ -57,6 +58,7 @@ type Engine struct {
 	keeper   *keeper.Keeper
 	dispatch *dispatch.Dispatcher
 	watcher  *watch.Watcher
+	labels   *labels.Writer
 	runner   *runner.Supervisor
 	viewing  atomic.Pointer[view]
 }
@@ -86,9 +88,10 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	e.keeper = &keeper.Keeper{Store: e.store, GitHub: e.github}
 	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home}
 	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Sources: sources, Dispatch: e.dispatch}
+	e.labels = &labels.Writer{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
 	e.runner = &runner.Supervisor{
 		Store: e.store, Clock: e.clock, Log: e.log, Home: options.Home,
-		Driver: e.driver, GitHub: e.github, Sources: sources, Keeper: e.keeper,
+		Driver: e.driver, GitHub: e.github, Sources: sources, Keeper: e.keeper, Labels: e.labels,
 	}
 	if err := e.runner.Recover(ctx); err != nil {
 		return nil, errors.Join(err, e.Close())
@@ -116,6 +119,8 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"dispatcher":    e.dispatch.Serve,
 		"supervisor":    e.runner.Serve,
 		"notifications": notices.Serve,
+		"state labels":  e.labels.Serve,
+		"issue writes":  e.labels.Deliver,
 		"holds":         e.expireHolds,
 		"housekeeping":  e.keepHouse,
 	} {

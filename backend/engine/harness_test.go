@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -85,6 +86,8 @@ type world struct {
 	t       *testing.T
 	clock   *sleepyClock
 	project project.Project
+	// transport leads to a GitHub other than the stage's own, if it is set.
+	transport http.RoundTripper
 	// quit stops the engine that runs in this process.
 	quit func()
 
@@ -123,7 +126,7 @@ func (w *world) addProject() { w.project = do(w, api.AddProject, engine.AddProje
 func (w *world) open() {
 	env := w.Env()
 	e, err := engine.Open(w.t.Context(), engine.Options{
-		Home: w.Home, Run: true, Clock: w.clock, Transport: w.GitHub.Transport(),
+		Home: w.Home, Run: true, Clock: w.clock, Transport: cmp.Or(w.transport, w.GitHub.Transport()),
 		Driver: claude.New(claude.Options{Env: func() []string { return env }}),
 		Notify: func(_ context.Context, n notify.Notice) error {
 			w.mu.Lock()

@@ -29,12 +29,20 @@ type account struct {
 	login    atomic.Pointer[string]
 }
 
-// Viewer returns the login that gh is signed in with. It asks once for each token.
-func (c *Client) Viewer(ctx context.Context) (string, error) {
+// KnownViewer is Viewer without a request. It is empty until Viewer has asked.
+func (c *Client) KnownViewer() string {
 	if account := c.account.Load(); account != nil {
 		if login := account.login.Load(); login != nil {
-			return *login, nil
+			return *login
 		}
+	}
+	return ""
+}
+
+// Viewer returns the login that gh is signed in with. It asks once for each token.
+func (c *Client) Viewer(ctx context.Context) (string, error) {
+	if login := c.KnownViewer(); login != "" {
+		return login, nil
 	}
 	var user struct{ Login string }
 	if _, err := c.Get(ctx, "user", "", &user); err != nil {

@@ -27,6 +27,8 @@ type meter struct {
 	counted, requests  []time.Time
 	remaining, limit   int
 	reset, pausedUntil time.Time
+	// graphQLReset is when the quota of GraphQL, which is apart from the other, starts afresh.
+	graphQLReset time.Time
 }
 
 // Budget reports the use of the account's limits, without a request.
@@ -62,6 +64,10 @@ func (c *Client) record(ctx context.Context, resp *http.Response) {
 	now := c.wallTime()
 	m.forget(now)
 	m.requests = append(m.requests, now)
+	if resp.Header.Get("X-RateLimit-Resource") == "graphql" {
+		m.graphQLReset = now.Add(c.untilReset(resp))
+		return
+	}
 	if resp.StatusCode != http.StatusNotModified {
 		m.counted = append(m.counted, now)
 		if tally, ok := ctx.Value(tallyKey{}).(*atomic.Int64); ok {
@@ -87,6 +93,17 @@ func (m *meter) pause(until time.Time) time.Time {
 		m.pausedUntil = until.Round(0)
 	}
 	return m.pausedUntil
+}
+
+// pauseForGraphQL is pause for a limit that came in the body of a 200.
+func (m *meter) pauseForGraphQL(now time.Time) time.Time {
+	m.mu.Lock()
+	until := m.graphQLReset
+	m.mu.Unlock()
+	if !until.After(now) {
+		until = now.Add(time.Minute)
+	}
+	return m.pause(until)
 }
 
 func (m *meter) forget(now time.Time) {

@@ -211,8 +211,9 @@ func TestAPullRequestIsOpenedOnce(t *testing.T) {
 		overtaken <- pull
 	}()
 	<-gate.Arrived()
+	w.Restart()
 	for range 2 {
-		pull, err := c.CreatePullRequest(github.Urgent(t.Context()), "acme/api", draft)
+		pull, err := w.Hub.Client(fakegithub.Host).CreatePullRequest(t.Context(), "acme/api", draft)
 		require.NoError(t, err)
 		require.Equal(t, &github.PullRequest{Number: 2, URL: w.Repo.Pulls()[1].URL}, pull)
 	}
@@ -220,6 +221,7 @@ func TestAPullRequestIsOpenedOnce(t *testing.T) {
 	require.Equal(t, &github.PullRequest{Number: 2, URL: w.Repo.Pulls()[1].URL}, <-overtaken)
 	require.Len(t, w.Repo.Pulls(), 2)
 
+	w.Clock.Advance(2 * time.Second)
 	draft.Head = "never-pushed"
 	_, err = c.CreatePullRequest(t.Context(), "acme/api", draft)
 	requireFault(t, err, fault.Invalid, "head")

@@ -1,4 +1,4 @@
-// Package github owns the conversation with GitHub's REST API: gh's token, conditional requests, paging
+// Package github owns the conversation with GitHub's API: gh's token, conditional requests, paging
 // and rate limits. The token goes to the host's API and nowhere else. Every error is a fault, or the
 // context's own once that has ended.
 package github
@@ -57,6 +57,7 @@ func (h *Hub) Client(host string) *Client {
 			background: make(lane, 1),
 			urgent:     make(lane, 1),
 			signingIn:  make(lane, 1),
+			writing:    make(lane, 1),
 		}
 	}
 	return h.clients[host]

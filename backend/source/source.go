@@ -7,6 +7,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"switchboard/backend/github"
 )
 
 // Kind names a source.
@@ -54,6 +56,8 @@ type Look struct {
 	Now   time.Time
 	// Known reports whether a trigger already has an event, so that the source need not pay to describe it again.
 	Known func(triggerID, key string) bool
+	// Own lists the edits that this computer has made to a subject, which are never events. It may be nil.
+	Own func(subject string) ([]github.Edit, error)
 }
 
 // Watch is one trigger's interest in a list.
@@ -63,6 +67,8 @@ type Watch struct {
 	// Baseline is the Found.At of the trigger's first look. While it is zero the source must report
 	// everything that matches now, even if the list has not changed.
 	Baseline time.Time
+	// StateLabels names the state labels, if the trigger keeps them.
+	StateLabels []string
 }
 
 // Found is the result of a look.
@@ -81,9 +87,10 @@ type Found struct {
 	Next time.Time
 	// MinInterval is the least pause before the next look that the other side asks for.
 	MinInterval time.Duration
-	// DefaultBranch and RepoName are the repository's, as last read.
+	// DefaultBranch is the repository's, as last read.
 	DefaultBranch string
-	RepoName      string
+	// Assignees are those of each issue that was read, by subject, without gh's own account.
+	Assignees map[string][]string
 }
 
 // Event is something that happened.
@@ -111,6 +118,8 @@ type Event struct {
 	// Distrust, when set, is why the event starts nothing unless the user says so, such as
 	// "opened by someone who is not a collaborator".
 	Distrust string `json:"distrust,omitzero"`
+	// Assignees are those that its issue had.
+	Assignees []string `json:"assignees,omitzero"`
 	// Fields fill {{event.NAME}} in a prompt. Their names are those of Kind.Fields.
 	Fields map[string]string `json:"fields"`
 	// Detail is the source's own, for Recheck and Context.

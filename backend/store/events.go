@@ -5,6 +5,7 @@ import (
 
 	"switchboard/backend/feed"
 	"switchboard/backend/session"
+	"switchboard/backend/source"
 	"switchboard/backend/trigger"
 )
 
@@ -30,6 +31,12 @@ func (q Queries) Events(triggerID string, page Page) (List[trigger.Event], error
 // WaitingEvents lists a trigger's waiting events, oldest first.
 func (q Queries) WaitingEvents(triggerID string) ([]trigger.Event, error) {
 	return all[trigger.Event](q.eventRows("").Where("trigger_id = ? AND state = 'waiting'", triggerID).Order("at, seq"))
+}
+
+// EventsAtWork lists the events on issues that have an unfinished session, with what their source found.
+func (q Queries) EventsAtWork() ([]trigger.Event, error) {
+	return all[trigger.Event](q.eventRows(", found").Where(`kind = ? AND events.id IN
+		(SELECT event_id FROM starts WHERE id IN (SELECT start_id FROM sessions WHERE state IN ?))`, source.KindIssues, session.Live()))
 }
 
 // HasEvent reports whether a trigger already has an event with the key.

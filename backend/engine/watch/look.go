@@ -174,9 +174,13 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 	if err != nil {
 		return source.Found{}, nil, err
 	}
-	look := source.Look{Repo: source.Repo{Host: key.Host, Name: key.Repo}, State: saved.State, Now: w.now(), Known: w.known}
+	look := source.Look{Repo: source.Repo{Host: key.Host, Name: key.Repo}, State: saved.State, Now: w.now(), Known: w.known, Own: w.own}
 	for _, t := range triggers {
-		look.Watches = append(look.Watches, source.Watch{TriggerID: t.ID, Filter: t.Filter, Baseline: t.BaselineAt.Time()})
+		watch := source.Watch{TriggerID: t.ID, Filter: t.Filter, Baseline: t.BaselineAt.Time()}
+		if t.Writes.StateLabels {
+			watch.StateLabels = t.Writes.Names().All()
+		}
+		look.Watches = append(look.Watches, watch)
 	}
 	found, err := w.Sources[key.Kind].Look(ctx, look)
 	if err != nil {
@@ -194,6 +198,9 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 				return err
 			}
 		}
+		if err := dispatch.Reassign(tx, found.Assignees); err != nil {
+			return err
+		}
 		if err := tx.SetDefaultBranch(key.Host, key.Repo, found.DefaultBranch); err != nil {
 			return err
 		}
@@ -206,6 +213,11 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 func (w *Watcher) known(triggerID, key string) bool {
 	known, err := w.Store.HasEvent(triggerID, key)
 	return known && err == nil
+}
+
+func (w *Watcher) own(subject string) ([]github.Edit, error) {
+	claims, err := w.Store.ClaimsOn(subject)
+	return trigger.OwnEdits(claims), err
 }
 
 // receive stores what was found for a trigger, unless the trigger has changed since the look began. Each

@@ -69,6 +69,8 @@ type reading struct {
 	// read holds the runs that this look has judged. The first copy of a run is the freshest.
 	read   map[int64]bool
 	failed []run
+	// me is gh's login, if a watch needs it.
+	me string
 }
 
 // Look reports the failed runs that the watches pick.
@@ -89,6 +91,11 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 		st.Unfinished = map[int64]unfinished{}
 	}
 	r := &reading{Reading: opened, state: &st, read: map[int64]bool{}}
+	if slices.ContainsFunc(look.Watches, func(w source.Watch) bool { return w.Filter.CI.Mine }) {
+		if r.me, err = r.Client.Viewer(ctx); err != nil {
+			return source.Found{}, err
+		}
+	}
 	if err := r.readAll(ctx, first); err != nil {
 		return source.Found{}, err
 	}
@@ -232,6 +239,9 @@ func (r *reading) workflow(run run) string {
 }
 
 func (r *reading) picks(watch source.Watch, run run) bool {
+	if watch.Filter.CI.Mine && !strings.EqualFold(run.Actor.Login, r.me) {
+		return false
+	}
 	names := watch.Filter.CI.Workflows
 	return run.Branch == r.branch(watch) && (len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
 		return strings.EqualFold(name, r.workflow(run)) || strings.EqualFold(name, run.file())

@@ -295,3 +295,15 @@ Cleaning up orphan processes`}, p.Context("a", false))
 	p.Look()
 	require.Contains(t, p.Context("a", false).Text, "waiting for the lock")
 }
+
+func TestOnlyMyCommits(t *testing.T) {
+	p := watching(t)
+	p.Watch("mine", filter(source.CIFilter{Mine: true}))
+	p.Look()
+	for actor, want := range map[string]int{fakegithub.Teammate: 1, fakegithub.Maintainer: 2} {
+		push(p)
+		p.Repo.FailRun(fakegithub.Run{Actor: actor}, "boom")
+		require.Len(t, p.Look(), want, actor)
+	}
+	require.Len(t, p.Rows["mine"], 1)
+}

@@ -31,8 +31,10 @@ type run struct {
 	Commit     string    `json:"head_sha"`
 	URL        string    `json:"html_url"`
 	UpdatedAt  time.Time `json:"updated_at"`
-	Repo       repoID    `json:"repository"`
-	HeadRepo   repoID    `json:"head_repository"`
+	// Actor set off the first attempt, and stays the same when someone else re-runs it.
+	Actor    github.User `json:"actor"`
+	Repo     repoID      `json:"repository"`
+	HeadRepo repoID      `json:"head_repository"`
 }
 
 type repoID struct {

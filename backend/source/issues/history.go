@@ -1,19 +1,12 @@
 package issues
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 	"time"
-)
 
-// change is one entry in an issue's history.
-type change struct {
-	ID       int64     `json:"id"`
-	Event    string    `json:"event"`
-	At       time.Time `json:"created_at"`
-	Label    label     `json:"label"`
-	Assignee user      `json:"assignee"`
-}
+	"switchboard/backend/github"
+)
 
 // spell is an unbroken stretch of time during which a rule picks an issue. Each is one event.
 type spell struct {
@@ -25,31 +18,46 @@ type spell struct {
 	over bool
 	// unexplained is true when no change gave the issue its label or assignee.
 	unexplained bool
+	// silent is true when it calls for no work: this computer began it, or one state label only made way for another.
+	silent bool
+	// labeller is the person who put the label on, unless the issue has been reopened since. Its author
+	// can do that, with a new text.
+	labeller string
 }
 
 // latest replays the history of an issue that the rule picks now.
-func (r rule) latest(i issue, history []change) spell {
-	history = slices.SortedFunc(slices.Values(history), func(a, b change) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID))
-	})
+func (r rule) latest(i issue, history github.History) spell {
 	s := spell{began: i.CreatedAt}
 	var labelled, assigned, opened condition
+	states := map[string]bool{}
 	for _, c := range history {
 		var part *condition
-		switch {
-		case (c.Event == "labeled" || c.Event == "unlabeled") && r.isLabel(c.Label):
+		switch relabels := c.Event == github.Labeled || c.Event == github.Unlabeled; {
+		case relabels && r.isLabel(c.Label):
 			part = &labelled
-		case (c.Event == "assigned" || c.Event == "unassigned") && r.isAssignee(c.Assignee):
+		case relabels && r.isState(c.Label):
+			if name := strings.ToLower(c.Label.Name); c.Event == github.Labeled {
+				states[name] = true
+			} else if delete(states, name); len(states) == 0 {
+				s.after, s.began, s.silent = c.ID, c.At, c.Own || slices.ContainsFunc(i.Labels, r.isState)
+			}
+			continue
+		case (c.Event == github.Assigned || c.Event == "unassigned") && r.isAssignee(c.Assignee):
 			part = &assigned
 		case c.Event == "reopened" || c.Event == "closed":
-			part = &opened
+			part, s.labeller = &opened, ""
 		default:
 			continue
 		}
-		if c.Event == "unlabeled" || c.Event == "unassigned" || c.Event == "closed" {
+		if c.Event == github.Unlabeled || c.Event == "unassigned" || c.Event == "closed" {
 			*part, s.after = broken, c.ID
 		} else if *part != met {
-			*part, s.began = met, c.At
+			*part, s.began, s.silent = met, c.At, c.Own
+		}
+		if part == &labelled {
+			if s.labeller = c.Actor.Login; c.Own {
+				s.labeller = ""
+			}
 		}
 	}
 	s.over = labelled == broken || assigned == broken || opened == broken

@@ -15,13 +15,10 @@ import (
 	"switchboard/backend/source/repolist"
 )
 
-type user struct {
-	Login string `json:"login"`
-}
-
-type label struct {
-	Name string `json:"name"`
-}
+type (
+	user  = github.User
+	label = github.Label
+)
 
 // writing is what an issue and a comment have in common.
 type writing struct {
@@ -49,6 +46,13 @@ type issue struct {
 
 func (i issue) open() bool { return i.State == "open" }
 
+func (i issue) assignees() (logins []string) {
+	for _, u := range i.Assignees {
+		logins = append(logins, repolist.Line(u.Login))
+	}
+	return logins
+}
+
 // version changes whenever the issue may have come to match anew. The time alone is too coarse.
 func (i issue) version() string { return repolist.Digest([]any{i.UpdatedAt, i.Labels, i.Assignees}) }
 
@@ -72,6 +76,7 @@ func (i issue) event(identity string, repo github.Repository) source.Event {
 		Announcement: fmt.Sprintf("Issue #%d picked up", i.Number),
 		BranchHint:   fmt.Sprintf("issue %d %s", i.Number, title),
 		Base:         repo.DefaultBranch,
+		Assignees:    i.assignees(),
 		Fields: map[string]string{
 			"title": title, "url": i.URL, "number": strconv.Itoa(i.Number),
 			"author": i.author(), "branch": repo.DefaultBranch, "repo": repo.Name,
@@ -87,6 +92,8 @@ func subject(identity string, number int) string {
 // rule is a filter with "me" spelled out. An empty part asks for nothing.
 type rule struct {
 	label, assignee string
+	// states are the state labels of a rule that has no label to add again. Taking the last one off matches anew.
+	states []string
 }
 
 func resolve(ctx context.Context, client *github.Client, filter *source.IssuesFilter) (r rule, err error) {
@@ -98,6 +105,10 @@ func resolve(ctx context.Context, client *github.Client, filter *source.IssuesFi
 }
 
 func (r rule) isLabel(l label) bool { return r.label != "" && strings.EqualFold(l.Name, r.label) }
+
+func (r rule) isState(l label) bool {
+	return slices.ContainsFunc(r.states, func(name string) bool { return strings.EqualFold(l.Name, name) })
+}
 
 func (r rule) isAssignee(u user) bool {
 	return r.assignee != "" && strings.EqualFold(u.Login, r.assignee)

@@ -54,7 +54,7 @@ type reading struct {
 	rules map[string]rule
 	// issues are by number. The first copy of an issue is the freshest.
 	issues    map[int]issue
-	histories map[int][]change
+	histories map[int]github.History
 	trust     trust
 	events    map[string][]source.Event
 }
@@ -80,7 +80,7 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 	st.Again = false
 	r := &reading{
 		Reading: opened, state: &st, trust: newTrust(opened.Client, st.Repo.Name),
-		rules: map[string]rule{}, issues: map[int]issue{}, histories: map[int][]change{}, events: map[string][]source.Event{},
+		rules: map[string]rule{}, issues: map[int]issue{}, histories: map[int]github.History{}, events: map[string][]source.Event{},
 	}
 	if err := r.readAll(ctx, first); err != nil {
 		return source.Found{}, err
@@ -90,16 +90,50 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 			return source.Found{}, err
 		}
 	}
+	assignees, err := r.assignees()
+	if err != nil {
+		return source.Found{}, err
+	}
 	found, err := r.Close(&st, r.events)
-	found.Expecting = st.Again
+	found.Expecting, found.Assignees = st.Again, assignees
 	return found, err
 }
 
-func (r *reading) readAll(ctx context.Context, first []issue) (err error) {
+// assignees costs no request. Where gh's login has not been needed yet, it is known by our own assigning.
+func (r *reading) assignees() (map[string][]string, error) {
+	all, me := map[string][]string{}, r.Client.KnownViewer()
+	for number, i := range r.issues {
+		var edits []github.Edit
+		if me == "" && len(i.Assignees) > 0 {
+			var err error
+			if edits, err = r.own(number); err != nil {
+				return nil, err
+			}
+		}
+		all[subject(r.Identity(), number)] = slices.DeleteFunc(i.assignees(), func(login string) bool {
+			return login == me || slices.ContainsFunc(edits, func(e github.Edit) bool { return e.Event == github.Assigned && e.Name == login })
+		})
+	}
+	return all, nil
+}
+
+func (r *reading) own(number int) ([]github.Edit, error) {
+	if r.Own == nil {
+		return nil, nil
+	}
+	return r.Own(subject(r.Identity(), number))
+}
+
+func (r *reading) readAll(ctx context.Context, first []issue) error {
 	for _, watch := range r.Watches {
-		if r.rules[watch.TriggerID], err = resolve(ctx, r.Client, watch.Filter.Issues); err != nil {
+		rule, err := resolve(ctx, r.Client, watch.Filter.Issues)
+		if err != nil {
 			return err
 		}
+		if rule.label == "" {
+			rule.states = watch.StateLabels
+		}
+		r.rules[watch.TriggerID] = rule
 	}
 	if err := r.catchUp(ctx, first); err != nil || !r.Sweep {
 		return err

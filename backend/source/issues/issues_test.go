@@ -241,7 +241,6 @@ func TestARenameKeepsKeysAndSubjects(t *testing.T) {
 	p.Repo.Rename("acme/core")
 	p.Repo.Comment(n, fakegithub.Teammate, "Still here")
 	require.Empty(t, p.Look())
-	require.Equal(t, "acme/core", p.Found.RepoName)
 	require.Empty(t, p.Recheck("a"))
 	p.Look()
 	p.Sent()
@@ -295,4 +294,24 @@ func TestAnyTitleIsOneBoundedLine(t *testing.T) {
 	title := p.Latest("a").Event.Fields["title"]
 	require.Len(t, []rune(title), 256)
 	require.NotRegexp(t, `[\p{Cc}\x{202e}]`, title)
+}
+
+func TestMyOwnLabelCanVouchForAStrangersIssue(t *testing.T) {
+	p := poll(t)
+	p.Watch("trusting", filter(source.IssuesFilter{Label: "fix", TrustMyLabel: true}))
+	p.Look()
+	trusted := func(id string) bool { return p.Latest(id).Event.Distrust == "" }
+	after := func(change func()) {
+		p.Tick()
+		change()
+		require.Len(t, p.Look(), 2)
+	}
+	n := p.Repo.OpenIssue(fakegithub.Issue{Title: "Theirs", Author: fakegithub.Stranger})
+	after(func() { p.Repo.LabelAs("triage[bot]", n, "fix") })
+	require.False(t, trusted("trusting"))
+	after(func() { relabel(p, n) })
+	require.True(t, trusted("trusting"))
+	require.False(t, trusted("a"))
+	after(func() { p.Repo.CloseIssue(n); p.Repo.Reopen(n) })
+	require.False(t, trusted("trusting"), "its author can reopen it with a new text")
 }

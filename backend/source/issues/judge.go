@@ -74,7 +74,7 @@ func (r *reading) see(ctx context.Context, c candidate) error {
 			if err != nil {
 				return err
 			}
-			if !s.over {
+			if !s.over && !s.silent {
 				key = c.key(s)
 			}
 		}
@@ -108,10 +108,23 @@ func (r *reading) examine(ctx context.Context, c candidate) error {
 	}
 	key := c.key(s)
 	r.note(c, note{Version: c.issue.version(), Key: key, SeenAt: c.last.SeenAt})
-	if r.Has(c.watch, key) || seen && (s.began.Before(baseline) || !s.began.After(c.last.SeenAt)) {
+	if s.silent || r.Has(c.watch, key) || seen && (s.began.Before(baseline) || !s.began.After(c.last.SeenAt)) {
 		return nil
 	}
 	trusted := c.watch.Filter.Issues.Anyone
+	if !trusted && c.watch.Filter.Issues.TrustMyLabel && !r.trust.evident(c.issue.writing) {
+		// The label's entry may reach the history after the issue is listed, and without it nobody vouches.
+		if s.unexplained && r.First.Asked.Sub(c.issue.UpdatedAt) < lag {
+			r.note(c, c.last)
+			r.state.Again = true
+			return nil
+		}
+		me, err := r.Client.Viewer(ctx)
+		if err != nil {
+			return err
+		}
+		trusted = strings.EqualFold(s.labeller, me)
+	}
 	if !trusted {
 		if trusted, err = r.trust.check(ctx, c.issue.writing); err != nil {
 			return err
@@ -125,16 +138,19 @@ func (r *reading) examine(ctx context.Context, c candidate) error {
 func (r *reading) spell(ctx context.Context, c candidate) (spell, error) {
 	history, read := r.histories[c.issue.Number]
 	if !read {
-		address := r.Path(fmt.Sprintf("/issues/%d/events?per_page=100", c.issue.Number))
-		err := github.Walk(ctx, r.Client, address, func(page []change) bool {
-			history = append(history, page...)
-			return true
-		})
+		var err error
+		history, err = r.Client.History(ctx, r.state.Repo.Name, c.issue.Number)
 		if github.Gone(err) {
 			return spell{over: true}, nil
 		} else if err != nil {
 			return spell{}, err
 		}
+		// An edit is stored before it is sent, so asking after the history misses none that it shows.
+		edits, err := r.own(c.issue.Number)
+		if err != nil {
+			return spell{}, err
+		}
+		history.MarkOwn(edits)
 		r.histories[c.issue.Number] = history
 	}
 	return c.rule.latest(c.issue, history), nil

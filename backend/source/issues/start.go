@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -34,39 +33,20 @@ func detailOf(about source.About) (d detail, address string, err error) {
 
 // Recheck gives a reason when the issue no longer matches, or is no longer there.
 func (s *Source) Recheck(ctx context.Context, about source.About) (string, error) {
-	d, address, err := detailOf(about)
+	d, _, err := detailOf(about)
 	if err != nil {
 		return "", err
 	}
 	client := s.hub.Client(about.Repo.Host)
-	var current issue
-	answer, err := client.Get(ctx, address, "", &current)
-	switch {
-	case github.Refused(err, http.StatusGone):
-		return "the issue was deleted", nil
-	case github.Refused(err, http.StatusNotFound):
-		// Losing access to the whole repository looks the same, and is no reason to drop the work.
-		if _, err := client.Repository(ctx, about.Repo.Name); err != nil {
-			return "", err
-		}
-		return "the issue was deleted or transferred", nil
-	case err != nil:
-		return "", err
-	case answer.Moved:
-		// A rename redirects too, but takes the issue's address along with the repository's.
-		repo, err := client.Repository(ctx, about.Repo.Name)
-		if err != nil {
-			return "", err
-		}
-		if !strings.HasSuffix(current.URL, fmt.Sprintf("/%s/issues/%d", repo.Name, d.Number)) {
-			return "the issue was transferred to another repository", nil
-		}
+	current, gone, err := client.Issue(ctx, about.Repo.Name, d.Number)
+	if err != nil || gone != "" {
+		return gone, err
 	}
 	rule, err := resolve(ctx, client, about.Filter.Issues)
 	if err != nil {
 		return "", err
 	}
-	return rule.mismatch(current), nil
+	return rule.mismatch(issue{State: current.State, Labels: current.Labels, Assignees: current.Assignees}), nil
 }
 
 // Context returns the issue's title and text as they were when it matched, and its comments as they are now.

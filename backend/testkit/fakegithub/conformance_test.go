@@ -1,8 +1,10 @@
 package fakegithub
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -42,14 +44,15 @@ func TestEveryRouteConforms(t *testing.T) {
 	job, _, _ := strings.Cut(s.pick(fmt.Sprint(acme, "/actions/runs/", failed, "/jobs"), "jobs.id"), " ")
 
 	fill := strings.NewReplacer(
-		"{owner}", "acme", "{repo}", "api", "{username}", Teammate, "{branch}", "fix/it", "{workflow_id}", "ci.yml",
+		"{owner}", "acme", "{repo}", "api", "{username}", Teammate, "{name}", "bug", "{branch}", "fix/it", "{workflow_id}", "ci.yml",
 		"{run_id}", fmt.Sprint(failed), "{attempt_number}", "1", "{job_id}", job,
 		"{issue_number}", fmt.Sprint(full), "{pull_number}", fmt.Sprint(pull))
 	// everyRoute asks each route under prefix, and wants status from it.
 	everyRoute := func(prefix string, status func(*route) int, headers ...string) {
 		for _, rt := range routes {
 			if strings.HasPrefix(rt.path, prefix) {
-				s.do(status(rt), rt.method, fill.Replace(rt.path), pullBody("fix/it"), headers...)
+				body := cmp.Or(map[string]string{"labels": `{"name":"new"}`, "assignees": `{"assignees":["teammate"]}`}[path.Base(rt.path)], pullBody("fix/it"))
+				s.do(status(rt), rt.method, fill.Replace(rt.path), body, headers...)
 			}
 		}
 	}
@@ -78,6 +81,8 @@ func TestEveryRouteConforms(t *testing.T) {
 	s.get(422, acme+"/issues?state=ajar")
 	s.get(422, acme+"/pulls?direction=up")
 	s.do(422, "POST", acme+"/pulls", pullBody("fix/it"))
+	s.do(422, "POST", acme+"/labels", `{"name":"NEW"}`)
+	s.do(404, "DELETE", fill.Replace(repoPath+"/issues/{issue_number}/labels/bug"), "")
 	s.do(400, "POST", acme+"/pulls", "{")
 	r.ExpireLogs(failed)
 	s.get(410, acme+"/actions/jobs/"+job+"/logs")
@@ -89,7 +94,7 @@ func TestEveryRouteConforms(t *testing.T) {
 	everyRoute("", always(429))
 	s.LiftRateLimit()
 	r.Rename("acme/service")
-	everyRoute(repoPath, func(rt *route) int { return map[string]int{"GET": 301, "POST": 307}[rt.method] })
+	everyRoute(repoPath, func(rt *route) int { return map[string]int{"GET": 301, "POST": 307, "DELETE": 307}[rt.method] })
 	r.RevokeAccess()
 	everyRoute(repoPath, always(404))
 

@@ -99,11 +99,16 @@ func (r *Repo) LabelAs(actor string, number int, name string) {
 // Unlabel has Maintainer take a label off an issue.
 func (r *Repo) Unlabel(number int, name string) {
 	defer r.change()()
-	i := r.mustIssue(number)
-	if at := indexOfLabel(i.labels, name); at >= 0 {
+	r.unlabel(r.mustIssue(number), name)
+}
+
+func (r *Repo) unlabel(i *issue, name string) (wasOn bool) {
+	at := indexOfLabel(i.labels, name)
+	if at >= 0 {
 		r.record(i, event{kind: "unlabeled", actor: Maintainer, label: i.labels[at].name})
 		i.labels = slices.Delete(i.labels, at, at+1)
 	}
+	return at >= 0
 }
 
 // Assign has Maintainer assign an issue to login.

@@ -23,6 +23,9 @@ type call struct {
 }
 
 func (s *Server) serveREST(req *http.Request) answer {
+	if req.Method == http.MethodPost && req.URL.Path == "/graphql" {
+		return s.serveGraphQL(req)
+	}
 	rt, params := findRoute(req.Method, req.URL.EscapedPath())
 	if rt == nil {
 		return s.unexpected(req, http.StatusNotFound, "no such route is served")

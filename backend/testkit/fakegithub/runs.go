@@ -21,6 +21,8 @@ type Run struct {
 	// Fork makes it a run for Stranger's fork, whose Branch may be named like one of this repository's.
 	// Unless SHA is set, it gets a new commit that is on no branch here.
 	Fork bool
+	// Actor set it off: Maintainer unless set, or Stranger for a fork.
+	Actor string
 	// Hidden starts it as HideRun leaves it.
 	Hidden bool
 }
@@ -181,7 +183,7 @@ func (n *run) actor() string {
 	if n.Fork {
 		return Stranger
 	}
-	return Maintainer
+	return cmp.Or(n.Actor, Maintainer)
 }
 
 func statusOf(conclusion string) string {

@@ -1,4 +1,4 @@
-// Package fakegithub is a strict stand-in for GitHub's REST API and git hosting, for tests, the demo and the bench.
+// Package fakegithub is a strict stand-in for GitHub's API and git hosting, for tests, the demo and the bench.
 //
 // It listens on loopback and is reached as the HTTP proxy for github.localhost, so the product needs no test hook.
 // It never forwards a request. A request for a host, route or query parameter that it does not serve is refused and

@@ -79,7 +79,8 @@ func Start(tb testing.TB) *Sandbox {
 	return s
 }
 
-func pinnedClaude() string {
+// Package is the path of a file among the npm packages that build/tools pins.
+func Package(path ...string) string {
 	root := startDir
 	for filepath.Dir(root) != root {
 		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
@@ -87,8 +88,12 @@ func pinnedClaude() string {
 		}
 		root = filepath.Dir(root)
 	}
+	return filepath.Join(root, "build", "tools", "node_modules", filepath.Join(path...))
+}
+
+func pinnedClaude() string {
 	platform := strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(runtime.GOOS + "-" + runtime.GOARCH)
-	return filepath.Join(root, "build", "tools", "node_modules", "@anthropic-ai", "claude-code-"+platform, "claude")
+	return Package("@anthropic-ai", "claude-code-"+platform, "claude")
 }
 
 // Env is a whole environment. Each of extra is NAME=value, and replaces an earlier entry of that name.
