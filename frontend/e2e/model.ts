@@ -18,6 +18,7 @@ export const model = {
   question: (text: string, ...options: string[]) => step("question", { text, options }),
   questions: (...questions: Question[]) => step("questions", { questions }),
   plan: (markdown: string) => step("plan", { text: markdown }),
+  verdict: (pass: boolean, findings: string) => step("verdict", { pass, text: findings }),
   todos: (...todos: Todo[]) => step("todos", { todos }),
   subagent: (task: string, ...steps: Step[]) => step("subagent", { text: task, steps }),
   /** Waits until `stage.release(name)`. */

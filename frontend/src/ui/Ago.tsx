@@ -7,7 +7,8 @@ setInterval(() => {
   if (!document.hidden) for (const listener of listeners) listener();
 }, 1000);
 
-function onTick(listener: () => void) {
+/** Subscribes to the one timer that keeps times current. */
+export function onTick(listener: () => void) {
   listeners.add(listener);
   return () => void listeners.delete(listener);
 }

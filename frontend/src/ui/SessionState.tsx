@@ -19,6 +19,11 @@ export function stateLine({ state, detail }: Session): string {
   return [sessionStates[state].label, detail].filter(Boolean).join(" · ");
 }
 
+/** Such as "Validate · 3 of 4", for a run. */
+export function stepLine({ progress }: Session): string | undefined {
+  return progress && `${progress.steps[progress.current]?.name} · ${progress.current + 1} of ${progress.steps.length}`;
+}
+
 export function StatePill({ state }: { state: SessionState }) {
   return <Pill tone={sessionStates[state].tone}>{sessionStates[state].label}</Pill>;
 }

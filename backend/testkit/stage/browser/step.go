@@ -18,6 +18,7 @@ type step struct {
 	PauseMs   int
 	Status    int
 	Times     int
+	Pass      bool
 	Options   []string
 	Questions []agent.Question
 	Todos     []agent.Todo
@@ -57,6 +58,8 @@ func (s scene) step(d step) (fakemodel.Step, error) {
 		return fakemodel.Questions(d.Questions...), nil
 	case "plan":
 		return fakemodel.Plan(d.Text), nil
+	case "verdict":
+		return fakemodel.Verdict(d.Pass, d.Text), nil
 	case "todos":
 		return fakemodel.Todos(d.Todos...), nil
 	case "subagent":

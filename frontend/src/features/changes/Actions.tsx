@@ -16,7 +16,11 @@ interface ActionsProps {
 }
 
 /** The next step for a session's changes as a button, and the others in a menu. */
-export function Actions({ session: { id, projectId, pullUrl, pullNumber }, changes, onDone }: ActionsProps) {
+export function Actions({
+  session: { id, projectId, pullUrl, pullNumber, progress, state },
+  changes,
+  onDone,
+}: ActionsProps) {
   const [dialog, setDialog] = useState<"commit" | "propose">();
   const inForce = useOp("projects.get", { id: projectId }).data?.inForce;
   const push = useAction("changes.push", { onSuccess: onDone });
@@ -50,6 +54,8 @@ export function Actions({ session: { id, projectId, pullUrl, pullNumber }, chang
           Running {run.variables.command}…
         </Button>
       );
+    // Until a run has finished, handing on its work is for its own steps, which bring the receipt.
+    if (progress && state !== "finished") return;
     if (changes.canPush && !pullUrl && changes.fileCount > 0) {
       return (
         <Button size="sm" icon={GitPullRequest} onClick={() => setDialog("propose")}>

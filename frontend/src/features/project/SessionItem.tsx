@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Session } from "@/api";
 import { Ago } from "@/ui/Ago";
 import { Link } from "@/ui/router";
-import { Bolt } from "@/ui/SessionState";
+import { Bolt, stepLine } from "@/ui/SessionState";
 
 interface SessionItemProps {
   session: Session;
@@ -28,7 +28,7 @@ export function SessionItem({ session, facts, before, below, children }: Session
         <p className="flex items-center gap-1 text-muted text-sm">
           {session.triggerId && <Bolt />}
           <span className="truncate empty:hidden">
-            {facts
+            {[session.state !== "finished" && stepLine(session), ...facts]
               .filter(Boolean)
               .map((fact) => `${fact} · `)
               .join("")}

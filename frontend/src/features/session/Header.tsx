@@ -4,7 +4,8 @@ import { type SessionDetail, useAction, useOp } from "@/api";
 import { Button, IconButton } from "@/ui/Button";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Input } from "@/ui/Field";
-import { clock, dollars } from "@/ui/format";
+import { clock, count, dollars } from "@/ui/format";
+import { Pill } from "@/ui/Pill";
 import { Bolt, StatePill } from "@/ui/SessionState";
 import { SessionMenu } from "./SessionMenu";
 
@@ -16,7 +17,7 @@ interface HeaderProps {
 
 /** What a session is, where it came from and what it has used, with what can be done to it. */
 export function Header({ session, changesOpen, onToggleChanges }: HeaderProps) {
-  const { id, state } = session;
+  const { id, state, followUps = 0 } = session;
   const stop = useAction("sessions.stop");
   const live = state !== "finished" && state !== "failed" && state !== "stopped";
   return (
@@ -27,6 +28,11 @@ export function Header({ session, changesOpen, onToggleChanges }: HeaderProps) {
           <span role="status" className="flex shrink-0">
             <StatePill state={state} />
           </span>
+          {followUps > 0 && (
+            <Pill title="Rounds used on the pull request's failed checks and reviews">
+              {count(followUps, "follow-up")}
+            </Pill>
+          )}
         </div>
         <Origin session={session} />
       </div>
@@ -81,7 +87,7 @@ function Title({ session: { id, title } }: { session: SessionDetail }) {
 }
 
 function Origin({ session }: { session: SessionDetail }) {
-  const { projectId, triggerName, eventLabel, eventUrl, createdAt, reassignedTo = [] } = session;
+  const { projectId, triggerName, eventLabel, eventUrl, createdAt, progress, reassignedTo = [] } = session;
   const reassigned = `Now assigned to ${reassignedTo.map((login) => `@${login}`).join(", ")}`;
   const project = useOp("projects.get", { id: projectId }, { enabled: !triggerName }).data;
   return (
@@ -96,6 +102,7 @@ function Origin({ session }: { session: SessionDetail }) {
           <ExternalLink href={eventUrl}>{eventLabel}</ExternalLink>
         </>
       )}
+      {progress && <span className="@max-3xl:hidden truncate">{` · ${progress.pipeline}`}</span>}
       <span className={reassignedTo.length > 0 ? "@max-3xl:hidden" : undefined}>
         {" · "}
         <time dateTime={createdAt}>{clock(createdAt)}</time>

@@ -2,6 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { opQuery, type SessionDetail } from "@/api";
 import { ChangesPanel } from "@/features/changes/ChangesPanel";
+import { RunContext } from "@/features/run/context";
+import { useStepAgain } from "@/features/run/StepLink";
+import { Timeline } from "@/features/run/Timeline";
 import { cx } from "@/ui/cx";
 import { Loaded } from "@/ui/States";
 import { Composer } from "./composer/Composer";
@@ -29,6 +32,7 @@ export function SessionView({ id, seq }: SessionViewProps) {
 function Opened({ id, seq }: SessionViewProps) {
   const session = useQuery({ ...opQuery("sessions.get", { id }), gcTime: 0 });
   const reader = useReader(id, seq);
+  useStepAgain(() => void reader.open(seq));
   return (
     <div className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
       <Loaded query={session}>{(loaded) => <Page session={loaded} reader={reader} />}</Loaded>
@@ -38,14 +42,20 @@ function Opened({ id, seq }: SessionViewProps) {
 
 function Page({ session, reader }: { session: SessionDetail; reader: Reader }) {
   const list = useRef<ListHandle>(null);
-  const { open, covers, toggle } = usePanel();
+  const run = useQuery({
+    ...opQuery("runs.get", { id: session.id }),
+    enabled: Boolean(session.progress),
+    gcTime: 0,
+  }).data;
+  const { open, covers, toggle } = usePanel(session.requests.find(({ ask }) => ask.kind === "push")?.id);
   return (
-    <>
+    <RunContext value={run}>
       <Header session={session} changesOpen={open} onToggleChanges={toggle} />
+      <Timeline session={session} run={run} />
       <div className="relative flex min-h-0 flex-1">
         <div inert={covers} className="flex min-w-0 flex-1 flex-col">
           <Conversation ref={list} session={session} reader={reader}>
-            <RequestCard session={session} />
+            <RequestCard session={session} onShowChanges={open ? undefined : toggle} />
             <Standing session={session} />
           </Conversation>
           <div className={cx(column, "flex flex-col gap-2 pb-4")}>
@@ -61,6 +71,6 @@ function Page({ session, reader }: { session: SessionDetail; reader: Reader }) {
           />
         )}
       </div>
-    </>
+    </RunContext>
   );
 }

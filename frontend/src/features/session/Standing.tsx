@@ -1,5 +1,19 @@
-import { ArchiveRestore, CircleStop, Hourglass, LoaderCircle, Play, RotateCw } from "lucide-react";
+import {
+  Archive,
+  ArchiveRestore,
+  CircleStop,
+  GitMerge,
+  GitPullRequestClosed,
+  Hourglass,
+  LoaderCircle,
+  Play,
+  RotateCw,
+} from "lucide-react";
+import { use } from "react";
 import { type SessionDetail, useAction, useOp } from "@/api";
+import { putAway } from "@/features/project/putAway";
+import { RunContext } from "@/features/run/context";
+import { WaysOn } from "@/features/run/controls";
 import { Button } from "@/ui/Button";
 import { Sentence } from "@/ui/Sentence";
 import { stateLine } from "@/ui/SessionState";
@@ -8,6 +22,7 @@ import { Notice } from "@/ui/States";
 /** Where a session stands, after its last message, with the way forward if it is held up. */
 export function Standing({ session }: { session: SessionDetail }) {
   const { id, state } = session;
+  const run = use(RunContext);
   const retry = useAction("sessions.retry");
   const restore = useAction("sessions.restore");
   if (session.archivedAt) {
@@ -25,6 +40,8 @@ export function Standing({ session }: { session: SessionDetail }) {
       </Notice>
     );
   }
+  if (session.pullState && (state === "finished" || state === "failed" || state === "stopped"))
+    return <PullEnded session={session} />;
   const retryButton = (
     <Button icon={RotateCw} className="text-text" busy={retry.isPending} onClick={() => retry.mutate({ id })}>
       Retry
@@ -43,6 +60,7 @@ export function Standing({ session }: { session: SessionDetail }) {
       );
     case "failed":
       // The engine has put the whole cause in the conversation.
+      if (run) return <WaysOn run={run} />;
       return (
         <div className="flex items-center gap-3 text-muted">
           {retryButton}Or send a message to carry on another way.
@@ -50,13 +68,34 @@ export function Standing({ session }: { session: SessionDetail }) {
       );
     case "stopped":
       return (
-        <Notice tone="neutral" icon={CircleStop} action={retryButton}>
-          <Sentence text={stateLine(session)} />
-        </Notice>
+        <>
+          <Notice tone="neutral" icon={CircleStop} action={!run && retryButton}>
+            <Sentence text={stateLine(session)} />
+          </Notice>
+          {run && <WaysOn run={run} />}
+        </>
       );
     default:
       return null;
   }
+}
+
+function PullEnded({ session: { id, pullNumber, pullState } }: { session: SessionDetail }) {
+  const merged = pullState === "merged";
+  return (
+    <Notice
+      tone={merged ? "green" : "neutral"}
+      icon={merged ? GitMerge : GitPullRequestClosed}
+      action={
+        <Button icon={Archive} onClick={() => putAway("sessions.archive", id)}>
+          Archive
+        </Button>
+      }
+    >
+      Pull request #{pullNumber} was {pullState}.
+      <p className="text-muted text-sm">Archiving saves the work and frees the worktree.</p>
+    </Notice>
+  );
 }
 
 function Queued({ session }: { session: SessionDetail }) {

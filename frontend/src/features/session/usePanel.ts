@@ -10,16 +10,20 @@ function onRoomChange(listener: () => void) {
 
 /**
  * Whether the Changes panel shows. Beside the conversation it stays as it was left. In a narrow window it
- * covers the conversation, so there it opens only when asked.
+ * covers the conversation, so there it opens only when asked. A request that is about the diff, named by
+ * `wantedBy`, unfolds it until the user folds it again.
  */
-export function usePanel() {
+export function usePanel(wantedBy?: string) {
   const beside = useSyncExternalStore(onRoomChange, () => roomy.matches);
   const [folded, setFolded] = useState(() => localStorage.getItem(foldedKey) === "true");
   const [asked, setAsked] = useState(false);
+  const [dismissed, setDismissed] = useState<string>();
+  const unfolded = !folded || (wantedBy !== undefined && wantedBy !== dismissed);
   function toggle() {
     if (!beside) return setAsked(!asked);
-    setFolded(!folded);
-    localStorage.setItem(foldedKey, String(!folded));
+    setDismissed(wantedBy);
+    setFolded(unfolded);
+    localStorage.setItem(foldedKey, String(unfolded));
   }
-  return { open: beside ? !folded : asked, covers: !beside && asked, toggle };
+  return { open: beside ? unfolded : asked, covers: !beside && asked, toggle };
 }

@@ -51,12 +51,15 @@ const askNames: Record<AskKind, string> = {
   question: "Question",
   plan: "Plan",
   continue: "Interrupted",
+  step: "Next step",
+  tests: "Tests",
+  push: "Push",
 };
 
 function Waiting({ session, project }: { session: Session; project: string }) {
   const ask = useOp("sessions.get", { id: session.id }).data?.requests[0]?.ask;
   const below =
-    ask?.kind === "permission" ? (
+    ask?.kind === "permission" || ask?.kind === "tests" ? (
       <p className="mono mt-1.5 w-fit max-w-full truncate rounded-md bg-sunken px-2 py-0.5">
         {ask.call.target || ask.call.tool}
       </p>

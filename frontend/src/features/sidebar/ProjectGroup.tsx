@@ -1,12 +1,13 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, useState } from "react";
 import type { Session, SidebarProject } from "@/api";
+import { StepLink } from "@/features/run/StepLink";
 import { Ago } from "@/ui/Ago";
 import { IconButton } from "@/ui/Button";
 import { cx } from "@/ui/cx";
 import { onDemand } from "@/ui/onDemand";
 import { Link } from "@/ui/router";
-import { Bolt, StateDot, stateLine } from "@/ui/SessionState";
+import { Bolt, StateDot, stateLine, stepLine } from "@/ui/SessionState";
 
 const ProjectMenu = onDemand(async () => (await import("./ProjectMenu")).ProjectMenu);
 
@@ -83,6 +84,8 @@ export function ProjectGroup({ project, sessions, more, openId }: SidebarProject
 }
 
 const SessionRow = memo(function SessionRow({ session, open }: { session: Session; open: boolean }) {
+  const { state, progress } = session;
+  const working = state === "starting" || state === "working";
   return (
     <li className="mt-px">
       <Link
@@ -96,10 +99,19 @@ const SessionRow = memo(function SessionRow({ session, open }: { session: Sessio
         </span>
         <span className="flex items-center gap-[5px] text-muted text-sm">
           {session.triggerId && <Bolt />}
-          <span className="flex-1 truncate">{stateLine(session)}</span>
+          <span className="flex-1 truncate">{(working && stepLine(session)) || stateLine(session)}</span>
           <Ago at={session.activeAt} />
         </span>
       </Link>
+      {progress && (open || working || state === "needs-you") && (
+        <ol aria-label={`Steps of ${session.title}`} className="mt-0.5 mb-1 ml-3.25 border-l pl-1">
+          {progress.steps.map((step) => (
+            <li key={step.name}>
+              <StepLink session={session} step={step} iconSize={12} className="h-5.5 gap-1.5 px-1.5 text-sm" />
+            </li>
+          ))}
+        </ol>
+      )}
     </li>
   );
 });

@@ -1,7 +1,9 @@
 import { ArrowUp } from "lucide-react";
-import { type KeyboardEvent, useEffect, useMemo, useRef } from "react";
+import { type KeyboardEvent, use, useEffect, useMemo, useRef } from "react";
 import { type Choices, type SessionDetail, useAction } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
+import { RunContext } from "@/features/run/context";
+import { currentStep, talking, workStep } from "@/features/run/passes";
 import { Button } from "@/ui/Button";
 import { FieldError } from "@/ui/Field";
 import { pressed } from "@/ui/shortcuts";
@@ -24,7 +26,12 @@ export function Composer({
     onError: (_, { text, images = [] }) =>
       change({ text: [text, draft.text].filter(Boolean).join("\n"), images: [...images, ...draft.images] }),
   });
-  const chips = useMemo(() => <Chips id={id} choices={choices} />, [id, choices]);
+  const run = use(RunContext);
+  const between = run && !talking(run);
+  const work = run && workStep(run);
+  const readOnly = run && currentStep(run)?.readOnly;
+  const sendsBack = work ? `Say what to change. The run goes back to ${work.name}.` : "No step can take a message now";
+  const chips = useMemo(() => <Chips id={id} choices={choices} readOnly={readOnly} />, [id, choices, readOnly]);
 
   // A card that had the focus takes it along when it is answered.
   const field = useRef<HTMLTextAreaElement>(null);
@@ -57,7 +64,9 @@ export function Composer({
         draft={draft}
         onChange={change}
         onKeyDown={onKeyDown}
-        chips={chips}
+        placeholder={between ? sendsBack : undefined}
+        textOnly={between}
+        chips={!between && chips}
         action={
           <Button
             size="sm"
@@ -72,12 +81,18 @@ export function Composer({
   );
 }
 
-function Chips({ id, choices }: { id: string; choices: Choices }) {
+function Chips({ id, choices, readOnly }: { id: string; choices: Choices; readOnly?: boolean }) {
   const update = useAction("sessions.update");
   function onChange({ mode, model = "", effort = "" }: Choices, field: keyof Choices) {
     if (field === "mode") update.mutate({ id, mode });
     else if (field === "effort") update.mutate({ id, effort });
     else update.mutate({ id, model, ...(effort !== (choices.effort ?? "") && { effort }) });
   }
-  return <ChoiceChips value={choices} only={["model", "effort", "mode"]} onChange={onChange} />;
+  return (
+    <ChoiceChips
+      value={choices}
+      only={readOnly ? ["model", "effort"] : ["model", "effort", "mode"]}
+      onChange={onChange}
+    />
+  );
 }

@@ -17,6 +17,9 @@ import { clipboardImages, imageTypes, readImage } from "./images";
 interface PromptBoxProps {
   field: RefObject<HTMLTextAreaElement | null>;
   label: string;
+  /** The label, unless given. */
+  placeholder?: string;
+  textOnly?: boolean;
   draft: Draft;
   onChange: (change: Partial<Draft>) => void;
   onKeyDown?: KeyboardEventHandler;
@@ -26,7 +29,8 @@ interface PromptBoxProps {
 }
 
 /** The box in which a message is written. It grows with its text and takes pasted, dropped or picked pictures. */
-export function PromptBox({ field, label, draft, onChange, onKeyDown, tall, chips, action }: PromptBoxProps) {
+export function PromptBox(props: PromptBoxProps) {
+  const { field, label, placeholder = label, textOnly, draft, onChange, onKeyDown, tall, chips, action } = props;
   const picker = useRef<HTMLInputElement>(null);
   useEffect(() => {
     field.current?.focus();
@@ -76,7 +80,7 @@ export function PromptBox({ field, label, draft, onChange, onKeyDown, tall, chip
         <textarea
           ref={field}
           aria-label={label}
-          placeholder={label}
+          placeholder={placeholder}
           value={draft.text}
           onChange={(event) => onChange({ text: event.target.value })}
           onKeyDown={onKeyDown}
@@ -98,7 +102,7 @@ export function PromptBox({ field, label, draft, onChange, onKeyDown, tall, chip
             target.value = "";
           }}
         />
-        <IconButton icon={ImagePlus} label="Add images" onClick={() => picker.current?.click()} />
+        {!textOnly && <IconButton icon={ImagePlus} label="Add images" onClick={() => picker.current?.click()} />}
         {action}
       </div>
     </div>

@@ -58,11 +58,16 @@ export function MessageList({ ref, session, reader, run, hit, children }: Messag
     },
   });
 
-  // The card says all that the row of its call would.
-  const asked = session.requests[0]?.ask.call.id;
+  // The card says all that the row of its call or its receipt would.
+  const ask = session.requests[0]?.ask;
+  const asked = ask?.call.id;
+  const receipt = ask?.kind === "push" ? run.messages.at(-1) : undefined;
   const rows = useMemo(
-    () => nest(run.messages).filter(({ message }) => !asked || message.extra.call?.id !== asked),
-    [run.messages, asked],
+    () =>
+      nest(run.messages).filter(({ message }) =>
+        message.kind === "receipt" ? message !== receipt : !asked || message.extra.call?.id !== asked,
+      ),
+    [run.messages, asked, receipt],
   );
   const first = rows[0]?.message.seq;
   const drawnFirst = useRef(first);
@@ -75,7 +80,8 @@ export function MessageList({ ref, session, reader, run, hit, children }: Messag
   const landed = useRef(!hit);
   const land = useEffectEvent(() => {
     const index = hit ? rows.findIndex((row) => holds(row, hit)) : -1;
-    if (index >= 0) list.current?.scrollToIndex(index, { align: "center" });
+    if (index >= 0)
+      list.current?.scrollToIndex(index, { align: rows[index]?.message.kind === "step" ? "start" : "center" });
   });
   useLayoutEffect(() => land(), []);
 

@@ -1,6 +1,10 @@
 import { Brain, CircleCheck, CircleX, Info, ListChecks } from "lucide-react";
-import { memo } from "react";
+import { memo, use } from "react";
 import type { Message } from "@/api";
+import { RunContext } from "@/features/run/context";
+import { passAt } from "@/features/run/passes";
+import { ReceiptView } from "@/features/run/ReceiptView";
+import { StepHeading, StepPrompt } from "@/features/run/rows";
 import { cx } from "@/ui/cx";
 import { Markdown } from "@/ui/markdown/Markdown";
 import { Sentence } from "@/ui/Sentence";
@@ -21,26 +25,31 @@ interface MessageRowProps extends Row {
 
 /** One row of a conversation. It renders again only when its own message changes. */
 export const MessageRow = memo(function MessageRow(props: MessageRowProps) {
-  const { message, hit } = props;
-  const oneLine = message.kind === "call" || message.kind === "thinking" || message.kind === "notice";
+  const { message, prompt, hit } = props;
+  const marked = hit === message.seq && message.kind !== "step";
+  const oneLine = prompt || message.kind === "call" || message.kind === "thinking" || message.kind === "notice";
   return (
     <div
       data-kind={message.kind}
       aria-current={hit === message.seq || undefined}
-      className={cx(!oneLine && "py-2", hit === message.seq && "-mx-2 rounded-lg bg-selected/60 px-2")}
+      className={cx(!oneLine && "py-2", marked && "-mx-2 rounded-lg bg-selected/60 px-2")}
     >
       <Body {...props} />
     </div>
   );
 });
 
-function Body({ message, steps = [], working, hit }: MessageRowProps) {
-  const { call, result } = message.extra;
+function Body({ message, steps = [], prompt, working, hit }: MessageRowProps) {
+  const { call, result, receipt } = message.extra;
   const found = hit !== undefined;
   switch (message.kind) {
     case "user":
     case "answer":
-      return <UserRow message={message} />;
+      return prompt ? <StepPrompt message={message} found={found} /> : <UserRow message={message} />;
+    case "step":
+      return <StepHeading message={message} />;
+    case "receipt":
+      return receipt && <ReceiptView receipt={receipt} seq={message.seq} />;
     case "text":
       return message.clipped ? <WholeText message={message} /> : <Markdown text={message.text} />;
     case "thinking":
@@ -102,6 +111,12 @@ function FoldedText({ message, openAtFirst }: { message: Message; openAtFirst: b
 function Report({ message, failed }: { message: Message; failed: boolean }) {
   const [open, toggle] = useFold(message.seq, "result", failed);
   const { whole, showAll } = useShowAll(message);
+  const { result } = whole.extra;
+  const run = use(RunContext);
+  const pass = run && passAt(run, message.seq);
+  // A review's findings are prose, where a command's output is not.
+  const findings =
+    result?.output && pass?.result?.startsWith(result.output) && run?.pipeline.steps[pass.step]?.kind === "agent";
   const line = (
     <span className={cx("wrap-anywhere whitespace-normal text-left", failed && "text-red")}>
       <Sentence text={message.text} />
@@ -109,7 +124,7 @@ function Report({ message, failed }: { message: Message; failed: boolean }) {
   );
   return (
     <FoldLine icon={failed ? CircleX : CircleCheck} open={open} onToggle={toggle} line={line}>
-      {whole.extra.result && <Output result={whole.extra.result} />}
+      {findings ? <Markdown text={result.output} /> : result && <Output result={result} />}
       {showAll}
     </FoldLine>
   );

@@ -4,15 +4,20 @@ import type { Message } from "@/api";
 export interface Row {
   message: Message;
   steps?: Row[];
+  /** Whether it is the prompt that began a step of a run. */
+  prompt?: boolean;
 }
 
 /** Moves each subagent's messages under its call. Those whose call is not loaded stay where they are. */
 export function nest(messages: Message[]): Row[] {
   const rows: Row[] = [];
   const calls = new Map<string, Row>();
+  let promptDue = false;
   for (const message of messages) {
     if (message.kind === "thinking" && !message.streaming && !message.text) continue;
     const row: Row = { message };
+    if (message.kind === "user" && promptDue) row.prompt = true;
+    if (message.kind === "user" || message.kind === "step") promptDue = message.kind === "step";
     const parent = message.parent ? calls.get(message.parent) : undefined;
     if (parent) {
       parent.steps ??= [];

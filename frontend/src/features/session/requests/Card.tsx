@@ -11,6 +11,8 @@ const readingMs = 500;
 export interface RequestProps {
   session: SessionDetail;
   request: SessionRequest;
+  /** Opens the Changes panel. It is absent while that shows. */
+  onShowChanges?: () => void;
 }
 
 interface CardProps extends RequestProps {
@@ -19,9 +21,9 @@ interface CardProps extends RequestProps {
   /** The main button's word and what it answers. Without a decision, its keys go to what is `data-unanswered`. */
   accept: { label: string; decision?: Decision };
   /** The word for saying no, and what to ask for with it. Without a question, saying no takes one press. */
-  refuse: { label: string; question?: string };
+  refuse: { label: string; question?: string; required?: boolean };
   /** More buttons, beside the main one. */
-  actions?: (answer: (decision: Decision, scope: Scope) => void) => ReactNode;
+  actions?: (answer: (decision: Decision, scope?: Scope) => void) => ReactNode;
   footnote?: ReactNode;
   children: ReactNode;
 }
@@ -45,7 +47,8 @@ export function Card({ session, request, icon: Icon, title, accept, refuse, acti
     if (open && decision) send.mutate({ session: session.id, request: request.id, decision, scope });
   }
   const agree = () => answer(accept.decision);
-  const decline = () => answer({ allow: false, message: reason?.trim() });
+  const unsaid = refuse.required && !reason?.trim();
+  const decline = () => answer(unsaid ? undefined : { allow: false, message: reason?.trim() });
   function goBack() {
     setReason(undefined);
     card.current?.focus();
@@ -95,7 +98,7 @@ export function Card({ session, request, icon: Icon, title, accept, refuse, acti
         >
           {refusing ? (
             <>
-              <Button key="decline" variant="primary" keys="mod+enter" onClick={decline}>
+              <Button key="decline" variant="primary" keys="mod+enter" disabled={unsaid} onClick={decline}>
                 {refuse.label}
               </Button>
               <Button key="back" variant="ghost" keys="escape" onClick={goBack}>

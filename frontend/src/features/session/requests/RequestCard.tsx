@@ -1,7 +1,10 @@
 import { ListChecks, RotateCw, Shield } from "lucide-react";
-import { useState } from "react";
+import { use, useState } from "react";
 import type { Mode } from "@/api";
 import { modes } from "@/features/choices/labels";
+import { PushCard, StepCard, TestsCard } from "@/features/run/cards";
+import { RunContext } from "@/features/run/context";
+import { currentStep } from "@/features/run/passes";
 import { Markdown } from "@/ui/markdown/Markdown";
 import { SelectChip } from "@/ui/SelectChip";
 import { Card, type RequestProps } from "./Card";
@@ -12,6 +15,9 @@ const workingModes = modes.filter(({ value }) => value !== "plan");
 
 function PlanCard(props: RequestProps) {
   const [mode, setMode] = useState<Mode>("acceptEdits");
+  const run = use(RunContext);
+  // A read-only step ends with its plan, and the next step has a mode of its own.
+  const carriesOut = !(run && currentStep(run)?.readOnly);
   return (
     <Card
       {...props}
@@ -19,15 +25,17 @@ function PlanCard(props: RequestProps) {
       title="Claude has a plan"
       accept={{ label: "Approve", decision: { allow: true, mode } }}
       refuse={{ label: "Revise", question: "What should change?" }}
-      actions={() => (
-        <SelectChip<Mode>
-          label="Carry it out in"
-          icon={Shield}
-          value={mode}
-          options={workingModes}
-          onChange={setMode}
-        />
-      )}
+      actions={() =>
+        carriesOut && (
+          <SelectChip<Mode>
+            label="Carry it out in"
+            icon={Shield}
+            value={mode}
+            options={workingModes}
+            onChange={setMode}
+          />
+        )
+      }
     >
       <Markdown text={props.request.ask.plan ?? ""} />
     </Card>
@@ -48,12 +56,20 @@ function ContinueCard(props: RequestProps) {
   );
 }
 
-const cards = { permission: PermissionCard, question: QuestionCard, plan: PlanCard, continue: ContinueCard };
+const cards = {
+  permission: PermissionCard,
+  question: QuestionCard,
+  plan: PlanCard,
+  continue: ContinueCard,
+  step: StepCard,
+  tests: TestsCard,
+  push: PushCard,
+};
 
 /** The card of a session's oldest waiting request. Each request gets a new one, with nothing carried over. */
-export function RequestCard({ session }: Pick<RequestProps, "session">) {
-  const request = session.requests[0];
+export function RequestCard(props: Omit<RequestProps, "request">) {
+  const request = props.session.requests[0];
   if (!request) return null;
   const Kind = cards[request.ask.kind];
-  return <Kind key={request.id} session={session} request={request} />;
+  return <Kind key={request.id} {...props} request={request} />;
 }
