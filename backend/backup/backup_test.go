@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"switchboard/backend/config"
 	"switchboard/backend/fault"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
@@ -42,7 +44,9 @@ func code(name string) string { return filepath.Join(home, "code", name) }
 
 var withAPI = disk{code("api"): "acme/api"}
 
-func fresh() Here { return Here{Home: home, Settings: config.Defaults()} }
+func fresh() Here {
+	return Here{Home: home, Settings: config.Defaults(), Pipelines: pipeline.BuiltIn()}
+}
 
 func fixture(t require.TestingT) string {
 	text, err := ReadFile("testdata/version-1.json")
@@ -90,12 +94,26 @@ func after(here Here, p Plan) Here {
 		now.ID = now.Name
 		here.Projects = put(here.Projects, now, func(o project.Project) bool { return o.ID == now.ID })
 	}
+	here.Pipelines = without(here.Pipelines, p.RemovePipelines)
+	for _, now := range p.SavePipelines {
+		now.ID = cmp.Or(now.ID, p.Preview.Digest+now.Name)
+		if now.Folder != "" {
+			now.ProjectID = here.Projects[slices.IndexFunc(here.Projects, func(o project.Project) bool { return o.Path == now.Folder })].ID
+		}
+		here.Pipelines = put(here.Pipelines, now.Pipeline, func(o pipeline.Pipeline) bool { return o.ID == now.ID })
+	}
 	for i, planned := range p.SaveTriggers {
 		now := planned.Was
 		if now.ID == "" {
 			now.ID, now.ProjectID = fmt.Sprint(p.Preview.Digest, i), here.Projects[slices.IndexFunc(here.Projects, func(o project.Project) bool { return o.Path == planned.Folder })].ID
 		}
 		now.Draft, now.Paused = planned.Draft, true
+		if now.Runs != nil {
+			now.Runs = &pipeline.Start{Leave: now.Runs.Leave}
+			if at := slices.IndexFunc(here.Pipelines, func(o pipeline.Pipeline) bool { return o.Name == planned.Draft.Runs.Pipeline }); at >= 0 {
+				now.Runs.Pipeline = here.Pipelines[at].ID
+			}
+		}
 		here.Triggers = put(here.Triggers, now, func(o trigger.Trigger) bool { return o.ID == now.ID })
 	}
 	return here
@@ -138,6 +156,9 @@ func TestEverySettingAndEveryPartOfATriggerTravels(t *testing.T) {
 	require.ElementsMatch(t, fields(reflect.TypeFor[config.Settings]()), fields(reflect.TypeFor[settingsEntry]()))
 	require.Len(t, new(settingsEntry).links(&config.Settings{}), reflect.TypeFor[settingsEntry]().NumField())
 	require.ElementsMatch(t, append(fields(reflect.TypeFor[trigger.Draft]()), "Project"), fields(reflect.TypeFor[triggerEntry]()))
+	require.ElementsMatch(t, fields(reflect.TypeFor[pipeline.Step]()), fields(reflect.TypeFor[stepEntry]()))
+	require.ElementsMatch(t, fields(reflect.TypeFor[pipeline.Start]()), fields(reflect.TypeFor[runsEntry]()))
+	require.Len(t, fields(reflect.TypeFor[pipeline.Definition]()), reflect.TypeFor[pipelineEntry]().NumField())
 	require.ElementsMatch(t, fields(reflect.TypeFor[source.Filter]()), fields(reflect.TypeFor[filterEntry]()))
 	require.ElementsMatch(t, fields(reflect.TypeFor[session.Choices]()), fields(reflect.TypeFor[choicesEntry]()))
 }
@@ -146,24 +167,31 @@ func TestBadFilesAreRefusedWithTheirLineAndField(t *testing.T) {
 	text := fixture(t)
 	edit := func(from, to string) string { return strings.Replace(text, from, to, 1) }
 	for _, bad := range [][2]string{
-		{edit(`"plan"`, `"bypassPermissions"`), `^Line 71, triggers\[0\].choices.mode: .*Bypass permissions`},
+		{edit(`"plan"`, `"bypassPermissions"`), `^Line 112, triggers\[0\].choices.mode: .*Bypass permissions`},
 		{edit(`"acceptEdits"`, `"bypassPermissions"`), `^Line 45, projects\[0\].defaults.mode: .*Bypass permissions`},
-		{edit(`Bash(npm test *)`, `Bash(*)`), `^Line 73, triggers\[0\].rules: .*any command`},
-		{edit(`event.number`, `event.nope`), `^Line 89, triggers\[1\].prompt: .*event.nope`},
-		{edit(`"atOnce": 3`, `"atOnce": 11`), `^Line 100, triggers\[1\].atOnce: .*1 to 10`},
-		{edit(`"atOnce": 3`, `"atOnce": "3"`), `^Line 100, triggers\[1\].atOnce: .*whole number`},
+		{edit(`"mode": "default"`, `"mode": "bypassPermissions"`), `^Line 82, pipelines\[0\].steps\[2\].mode: .*Bypass permissions`},
+		{edit(`steps.fix`, `steps.push`), `^Line 81, pipelines\[0\].steps\[2\].prompt: .*steps.push`},
+		{edit(`"rounds": 2`, `"rounds": 0`), `^Line 74, pipelines\[0\].steps\[1\].review.rounds: .*needs a bound`},
+		{edit(`"Fix and lint"`, `"fix ci"`), `^Line 56, pipelines\[0\].name: .*built in`},
+		{edit(`"pipelines": [`, `"pipelines": [{"name": "Empty", "steps": []},`), `^Line 54, pipelines\[0\].steps: .*no steps`},
+		{edit(`"pipelines": [`, `"pipelines": [{"name": "fix-and-lint", "steps": [{"name": "a", "kind": "command", "command": "a"}]},`), `^Line 56, pipelines\[1\].name: .*twice`},
+		{edit(`"followUps": 3`, `"followUps": 11`), `^Line 122, triggers\[0\].followUps: `},
+		{edit(`Bash(npm test *)`, `Bash(*)`), `^Line 114, triggers\[0\].rules: .*any command`},
+		{edit(`event.number`, `event.nope`), `^Line 136, triggers\[1\].prompt: .*event.nope`},
+		{edit(`"atOnce": 3`, `"atOnce": 11`), `^Line 147, triggers\[1\].atOnce: .*1 to 10`},
+		{edit(`"atOnce": 3`, `"atOnce": "3"`), `^Line 147, triggers\[1\].atOnce: .*whole number`},
 		{edit(`"autoPerDay": 80`, `"autoPerDay": 0`), `^Line 7, settings.autoPerDay: `},
-		{edit(`"label"`, `"lable"`), `^Line 85, triggers\[1\].filter.issues.lable: .*no such key`},
-		{edit(`"label": "bug",`, ``), `^Line 84, triggers\[1\].filter.issues.label: `},
-		{edit(`"kind": "issues"`, `"kind": "ci"`), `^Line 83, triggers\[1\].filter.kind: `},
+		{edit(`"label"`, `"lable"`), `^Line 132, triggers\[1\].filter.issues.lable: .*no such key`},
+		{edit(`"label": "bug",`, ``), `^Line 131, triggers\[1\].filter.issues.label: `},
+		{edit(`"kind": "issues"`, `"kind": "ci"`), `^Line 130, triggers\[1\].filter.kind: `},
 		{edit(`"theme": "dark"`, `"theme": "dark", "theme": "light"`), `Line 16, settings.theme: .*twice`},
 		{edit(`"profiles": [`, `"profiles": [{"name": "WORK", "dir": "/a"},`), `^Line 26, profiles\[1\].name: .*twice`},
 		{edit(`"profiles": [`, `"profiles": [`+strings.Repeat("{},", 5000)), `^Line 24, profiles: .*5000 items`},
-		{edit(`"version": 1`, `"version": 2, "pipelines": []`), `^Line 3, version: .*newer Switchboard`},
+		{edit(`"version": 1`, `"version": 2, "macros": []`), `^Line 3, version: .*newer Switchboard`},
 		{edit(`"version": 1,`, ``), `version: .*whole number`},
 		{edit(`"kitty",`, `"kitty"`), `Line 16 is not JSON`},
 		{strings.Split(text, "npm ci")[0], `cut short: it ends on line 48`},
-		{text + text, `Line 124 is not JSON`},
+		{text + text, `Line 174 is not JSON`},
 		{`{"name": "api", "version": "1.0.0"}`, `not a Switchboard settings file`},
 		{edit(`"switchboard-settings"`, `"not-switchboard-settings"`), `not a Switchboard settings file`},
 		{`[1]`, `not a whole Switchboard settings file`},
@@ -196,7 +224,7 @@ func TestHowAFileWasSavedChangesNothing(t *testing.T) {
 
 	require.NoError(t, WriteFile(path, strings.Replace(text, "é", "\xe9", 1)))
 	_, err := ReadFile(path)
-	require.ErrorContains(t, err, "Line 81 is not UTF-8")
+	require.ErrorContains(t, err, "Line 128 is not UTF-8")
 }
 
 func TestCredentialsAreHidden(t *testing.T) {
@@ -221,18 +249,19 @@ func TestAnExportHasNoCredentialAndImportingItKeepsThoseHere(t *testing.T) {
 	here := imported(t)
 	here.Settings.Editor = "env API_KEY=hunter22 zed"
 	here.Projects[0].Commands.Install = "NPM_TOKEN=hunter22 npm ci"
+	here.Pipelines[2].Steps[1].Command = "NPM_TOKEN=hunter22 npm run lint"
 	here.Triggers[0].Rules = []string{"Bash(DB_PASSWORD=hunter22 npm test *)"}
 	here.Triggers[0].Prompt = "See https://me:hunter22@example.com."
 	file, err := Export(here, nil)
 	require.NoError(t, err)
 	require.NotContains(t, file.Text, "hunter22")
-	require.Equal(t, []string{"the editor or terminal setting", "the commands of api", "the trigger Red main"}, file.Hidden)
+	require.Equal(t, []string{"the editor or terminal setting", "the commands of api", "the pipeline Fix and lint", "the trigger Red main"}, file.Hidden)
 
 	require.Empty(t, changes(plan(t, here, withAPI, file.Text, ImportOptions{Replace: true})))
 	require.Contains(t, plan(t, fresh(), withAPI, file.Text, ImportOptions{}).Preview.Warnings, "A credential was left out of api. Type it again where it says [hidden].")
 	whole, err := Snapshot(here)
 	require.NoError(t, err)
-	require.Equal(t, 4, strings.Count(whole, "hunter22"))
+	require.Equal(t, 5, strings.Count(whole, "hunter22"))
 }
 
 func TestWhatCanCostOrRunIsShownAndHeld(t *testing.T) {
@@ -299,7 +328,7 @@ func TestReplacingKeepsWhatHasWorkOrIsInUse(t *testing.T) {
 func TestAChangedTriggerIsShownKeyByKey(t *testing.T) {
 	p := plan(t, imported(t), withAPI, strings.NewReplacer(`"bug"`, `"crash"`, `"assign": true`, `"assign": false`).Replace(fixture(t)), ImportOptions{})
 	require.Equal(t, []Change{{Action: Changed, Name: "api › Café bugs", Fields: []FieldChange{{"filter.issues.label", "bug", "crash"}, {"writes.assign", "true", ""}}}},
-		p.Preview.Sections[3].Changes)
+		p.Preview.Sections[4].Changes)
 }
 
 var everywhere = disk{code("a"): "acme/a", code("b"): "acme/b", code("c"): "acme/c"}
@@ -313,12 +342,20 @@ func computer(t *rapid.T) Here {
 		p := checkout(name, code(name), "acme/"+name)
 		p.Defaults, p.Commands.Test = session.Choices{Model: one("", "opus"), Profile: one("", here.Profiles[0].Name)}, one("", "make", "just")
 		here.Projects = append(here.Projects, p)
+		if id := one("", "Lint", "Test"); id != "" {
+			step := pipeline.Step{Name: "Run", Kind: pipeline.Command, Command: one("make", "just"), TimeoutSeconds: 1}
+			own := pipeline.Pipeline{ID: id, Definition: pipeline.Definition{Name: id, ProjectID: one("", name), Steps: []pipeline.Step{step}}}
+			here.Pipelines = put(here.Pipelines, own, func(o pipeline.Pipeline) bool { return o.ID == id })
+		}
 		for i := range rapid.IntRange(0, 4).Draw(t, "triggers") {
 			draft, err := trigger.Draft{
 				Name: one("", "Bugs"), Prompt: one("Fix it.", "Look."), AtOnce: 1,
 				Filter: source.Filter{Kind: source.KindIssues, Issues: &source.IssuesFilter{Label: one("bug", "task")}},
 			}.Clean("main")
 			require.NoError(t, err)
+			if id := one("", "ship", "Lint", "Test"); id != "" {
+				draft.Runs = &pipeline.Start{Pipeline: id}
+			}
 			here.Triggers = append(here.Triggers, trigger.Trigger{ID: fmt.Sprint(name, i), ProjectID: name, Draft: draft})
 		}
 	}
@@ -328,13 +365,13 @@ func computer(t *rapid.T) Here {
 func TestImportingTwiceChangesNothingAndTheBackupLeadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		here, text := computer(t), export(t, computer(t))
-		options := ImportOptions{Replace: rapid.Bool().Draw(t, "replace"), Sections: []SectionName{Profiles}}
+		options := ImportOptions{Replace: rapid.Bool().Draw(t, "replace"), Sections: []SectionName{Profiles, Pipelines}}
 		options.Sections = append(options.Sections, rapid.SliceOf(rapid.SampledFrom(Settings.Values())).Draw(t, "sections")...)
 		first := plan(t, here, everywhere, text, options)
 		now := after(here, first)
 		require.Zero(t, plan(t, now, everywhere, text, options).Preview.Changes)
 		if !options.Replace {
-			require.Zero(t, len(first.RemoveProfiles)+len(first.RemoveProjects)+len(first.RemoveTriggers))
+			require.Zero(t, len(first.RemoveProfiles)+len(first.RemoveProjects)+len(first.RemovePipelines)+len(first.RemoveTriggers))
 		}
 
 		snapshot, err := Snapshot(here)
@@ -344,6 +381,7 @@ func TestImportingTwiceChangesNothingAndTheBackupLeadsBack(t *testing.T) {
 		require.Equal(t, want.Settings, got.Settings)
 		require.ElementsMatch(t, want.Profiles, got.Profiles)
 		require.ElementsMatch(t, want.Projects, got.Projects)
+		require.ElementsMatch(t, want.Pipelines, got.Pipelines)
 		require.ElementsMatch(t, want.Triggers, got.Triggers)
 	})
 }
@@ -364,6 +402,9 @@ func FuzzParse(f *testing.F) {
 		}
 		here := after(fresh(), first)
 		require.NoError(t, here.Settings.Validate())
+		for _, p := range here.Pipelines {
+			require.Equal(t, p.Has(pipeline.Command), p.Unapproved)
+		}
 		for _, p := range here.Projects {
 			require.Zero(t, p.Resolve().Commands)
 		}

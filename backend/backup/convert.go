@@ -5,6 +5,7 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/config"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
@@ -78,7 +79,10 @@ func triggerOf(projectName string, d trigger.Draft) triggerEntry {
 	e := triggerEntry{
 		Project: projectName, Name: d.Name, Prompt: d.Prompt, Choices: choicesOf(d.Choices), Rules: d.Rules, AtOnce: &d.AtOnce, MayWait: &d.MayWait,
 		Filter: filterEntry{Kind: string(d.Filter.Kind), CI: (*ciEntry)(d.Filter.CI), Issues: (*issuesEntry)(d.Filter.Issues)},
-		Writes: writesEntry{d.Writes.StateLabels, labelsEntry(d.Writes.Labels), d.Writes.Assign},
+		Writes: writesEntry{d.Writes.StateLabels, labelsEntry(d.Writes.Labels), d.Writes.Assign}, FollowUps: d.FollowUps,
+	}
+	if d.Runs != nil {
+		e.Runs = &runsEntry{d.Runs.Pipeline, leaveEntry(d.Runs.Leave)}
 	}
 	if s := d.Filter.Schedule; s != nil {
 		e.Filter.Schedule = &scheduleEntry{string(s.Repeat), s.Zone, s.Date, s.Time, s.Days, s.Day, s.Cron}
@@ -88,10 +92,13 @@ func triggerOf(projectName string, d trigger.Draft) triggerEntry {
 
 func (e triggerEntry) draft() trigger.Draft {
 	d := trigger.Draft{
-		Name: e.Name, Prompt: e.Prompt, Choices: e.Choices.over(session.Choices{}), Rules: e.Rules,
+		Name: e.Name, Prompt: e.Prompt, Choices: e.Choices.over(session.Choices{}), Rules: e.Rules, FollowUps: e.FollowUps,
 		AtOnce: *cmp.Or(e.AtOnce, new(trigger.DefaultAtOnce)), MayWait: *cmp.Or(e.MayWait, new(trigger.DefaultMayWait)),
 		Filter: source.Filter{Kind: source.Kind(e.Filter.Kind), CI: (*source.CIFilter)(e.Filter.CI), Issues: (*source.IssuesFilter)(e.Filter.Issues)},
 		Writes: trigger.Writes{StateLabels: e.Writes.StateLabels, Labels: trigger.StateLabels(e.Writes.Labels), Assign: e.Writes.Assign},
+	}
+	if e.Runs != nil {
+		d.Runs = &pipeline.Start{Pipeline: e.Runs.Pipeline, Leave: pipeline.Leave(e.Runs.leaveEntry)}
 	}
 	if s := e.Filter.Schedule; s != nil {
 		d.Filter.Schedule = &source.ScheduleFilter{Repeat: source.Repeat(s.Repeat), Zone: s.Zone, Date: s.Date, Time: s.Time, Days: s.Days, Day: s.Day, Cron: s.Cron}

@@ -11,6 +11,7 @@ import (
 
 	"switchboard/backend/config"
 	"switchboard/backend/fault"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/trigger"
@@ -23,7 +24,9 @@ type Here struct {
 	Settings config.Settings
 	Profiles []session.Profile
 	Projects []project.Project
-	Triggers []trigger.Trigger
+	// Pipelines includes the built-in ones.
+	Pipelines []pipeline.Pipeline
+	Triggers  []trigger.Trigger
 	// Worked has the ids of the projects with a session or a worktree, even an archived or deleted one.
 	Worked []string
 	// LiveProfiles has the profiles of unfinished sessions.
@@ -64,7 +67,7 @@ func Snapshot(here Here) (string, error) { return here.document(Settings.Values(
 func pick(wanted, there []SectionName) ([]SectionName, error) {
 	for _, name := range wanted {
 		if !slices.Contains(name.Values(), name) {
-			return nil, fault.Field("sections", "There is no section %q. Use settings, profiles, projects or triggers.", name)
+			return nil, fault.Field("sections", "There is no section %q. Use settings, profiles, projects, pipelines or triggers.", name)
 		}
 		if !slices.Contains(there, name) {
 			return nil, fault.Field("sections", "The file has no %s section.", name)
@@ -95,9 +98,18 @@ func (h Here) document(sections []SectionName) document {
 	if slices.Contains(sections, Triggers) {
 		d.Triggers = []triggerEntry{}
 	}
-	triggers := h.triggersByProject()
+	owners := map[string]bool{}
+	if slices.Contains(sections, Pipelines) {
+		d.Pipelines = []pipelineEntry{}
+		for _, p := range h.Pipelines {
+			if !p.BuiltIn {
+				d.Pipelines, owners[p.ProjectID] = append(d.Pipelines, pipelineOf(h.project(p.ProjectID).Name, p.Definition)), true
+			}
+		}
+	}
+	triggers, named := h.triggersByProject(), h.naming()
 	for _, p := range h.Projects {
-		if d.Projects != nil || d.Triggers != nil && len(triggers[p.ID]) > 0 {
+		if d.Projects != nil || owners[p.ID] || d.Triggers != nil && len(triggers[p.ID]) > 0 {
 			d.Folders = append(d.Folders, folderEntry{p.Name, h.portable(p.Path), repositoryOf(p)})
 		}
 		if d.Projects != nil {
@@ -105,7 +117,7 @@ func (h Here) document(sections []SectionName) document {
 		}
 		for _, t := range triggers[p.ID] {
 			if d.Triggers != nil {
-				d.Triggers = append(d.Triggers, triggerOf(p.Name, t.Draft))
+				d.Triggers = append(d.Triggers, triggerOf(p.Name, named(t.Draft)))
 			}
 		}
 	}

@@ -14,15 +14,16 @@ type SectionName string
 
 // The sections.
 const (
-	Settings SectionName = "settings"
-	Profiles SectionName = "profiles"
-	Projects SectionName = "projects"
-	Triggers SectionName = "triggers"
+	Settings  SectionName = "settings"
+	Profiles  SectionName = "profiles"
+	Projects  SectionName = "projects"
+	Pipelines SectionName = "pipelines"
+	Triggers  SectionName = "triggers"
 )
 
 // Values lists every section.
 func (SectionName) Values() []SectionName {
-	return []SectionName{Settings, Profiles, Projects, Triggers}
+	return []SectionName{Settings, Profiles, Projects, Pipelines, Triggers}
 }
 
 // document is the whole file. A section that is nil is not in it, which is not the same as an empty one.
@@ -31,10 +32,11 @@ type document struct {
 	Version  int            `json:"version"`
 	Settings *settingsEntry `json:"settings,omitzero"`
 	Profiles []profileEntry `json:"profiles,omitzero"`
-	// Folders says where the projects were that Projects and Triggers name.
-	Folders  []folderEntry  `json:"folders,omitzero"`
-	Projects []projectEntry `json:"projects,omitzero"`
-	Triggers []triggerEntry `json:"triggers,omitzero"`
+	// Folders says where the projects were that the sections below name.
+	Folders   []folderEntry   `json:"folders,omitzero"`
+	Projects  []projectEntry  `json:"projects,omitzero"`
+	Pipelines []pipelineEntry `json:"pipelines,omitzero"`
+	Triggers  []triggerEntry  `json:"triggers,omitzero"`
 }
 
 type settingsEntry struct {
@@ -90,16 +92,56 @@ type commandsEntry struct {
 	Build   string `json:"build,omitzero"`
 }
 
+type pipelineEntry struct {
+	Name string `json:"name"`
+	// Project is empty for a pipeline that every project can use.
+	Project string      `json:"project,omitzero"`
+	Steps   []stepEntry `json:"steps"`
+}
+
+type stepEntry struct {
+	Name           string       `json:"name"`
+	Kind           string       `json:"kind"`
+	Wait           bool         `json:"wait,omitzero"`
+	Prompt         string       `json:"prompt,omitzero"`
+	Model          string       `json:"model,omitzero"`
+	Effort         string       `json:"effort,omitzero"`
+	Mode           string       `json:"mode,omitzero"`
+	ReadOnly       bool         `json:"readOnly,omitzero"`
+	Command        string       `json:"command,omitzero"`
+	TimeoutSeconds int          `json:"timeoutSeconds,omitzero"`
+	Review         *reviewEntry `json:"review,omitzero"`
+}
+
+type reviewEntry struct {
+	BackTo string `json:"backTo,omitzero"`
+	// Rounds is always written, so that a review that sends nothing back still shows in a preview.
+	Rounds int `json:"rounds"`
+}
+
+type runsEntry struct {
+	// Pipeline is a name.
+	Pipeline string `json:"pipeline"`
+	leaveEntry
+}
+
+type leaveEntry struct {
+	Unattended bool `json:"unattended,omitzero"`
+	AutoPush   bool `json:"autoPush,omitzero"`
+}
+
 type triggerEntry struct {
-	Project string       `json:"project"`
-	Name    string       `json:"name"`
-	Filter  filterEntry  `json:"filter"`
-	Prompt  string       `json:"prompt"`
-	Choices choicesEntry `json:"choices,omitzero"`
-	Rules   []string     `json:"rules,omitempty"`
-	Writes  writesEntry  `json:"writes,omitzero"`
-	AtOnce  *int         `json:"atOnce,omitzero"`
-	MayWait *int         `json:"mayWait,omitzero"`
+	Project   string       `json:"project"`
+	Name      string       `json:"name"`
+	Filter    filterEntry  `json:"filter"`
+	Prompt    string       `json:"prompt"`
+	Choices   choicesEntry `json:"choices,omitzero"`
+	Rules     []string     `json:"rules,omitempty"`
+	Runs      *runsEntry   `json:"runs,omitzero"`
+	FollowUps int          `json:"followUps,omitzero"`
+	Writes    writesEntry  `json:"writes,omitzero"`
+	AtOnce    *int         `json:"atOnce,omitzero"`
+	MayWait   *int         `json:"mayWait,omitzero"`
 }
 
 type filterEntry struct {

@@ -84,7 +84,7 @@ func Parse(content string) (File, error) {
 	if f.doc, err = strictjson.Decode[document](text); err != nil {
 		return File{}, err
 	}
-	for _, check := range []func() error{f.checkSettings, f.checkNames, f.checkProjects, f.checkTriggers} {
+	for _, check := range []func() error{f.checkSettings, f.checkNames, f.checkProjects, f.checkPipelines, f.checkTriggers} {
 		if err := check(); err != nil {
 			return File{}, err
 		}
@@ -201,7 +201,7 @@ func (e filterEntry) stray() error {
 
 // sections lists those that the file has.
 func (f File) sections() (there []SectionName) {
-	for i, has := range []bool{f.doc.Settings != nil, f.doc.Profiles != nil, f.doc.Projects != nil, f.doc.Triggers != nil} {
+	for i, has := range []bool{f.doc.Settings != nil, f.doc.Profiles != nil, f.doc.Projects != nil, f.doc.Pipelines != nil, f.doc.Triggers != nil} {
 		if has {
 			there = append(there, Settings.Values()[i])
 		}
@@ -216,6 +216,11 @@ func (f File) projectNames(sections []SectionName) (list []string) {
 		for _, p := range f.doc.Projects {
 			if section == Projects && seen.add("", &p.Name) == nil {
 				list = append(list, p.Name)
+			}
+		}
+		for _, p := range f.doc.Pipelines {
+			if section == Pipelines && seen.add("", &p.Project) == nil {
+				list = append(list, p.Project)
 			}
 		}
 		for _, t := range f.doc.Triggers {

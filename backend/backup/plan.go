@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"switchboard/backend/config"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/trigger"
@@ -26,6 +27,11 @@ type Plan struct {
 	RemoveProjects []project.Project
 	SaveTriggers   []PlannedTrigger
 	RemoveTriggers []trigger.Trigger
+
+	SavePipelines   []PlannedPipeline
+	RemovePipelines []pipeline.Pipeline
+	// PauseTriggers would otherwise go on with steps that came from the file.
+	PauseTriggers []trigger.Trigger
 }
 
 type planner struct {
@@ -43,6 +49,11 @@ type planner struct {
 	// usedProfiles has those that something will still run with, and staying the triggers that stay as they are.
 	usedProfiles names
 	staying      []trigger.Trigger
+
+	// pipelines has every pipeline that there will be, and usedPipelines those that the file names, by pipeline.Key.
+	pipelines     map[string]pipeline.Pipeline
+	usedPipelines names
+	named         func(trigger.Draft) trigger.Draft
 }
 
 // Plan works out what importing the file would do.
@@ -50,6 +61,7 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 	p := &planner{
 		File: f, here: here, disk: disk, options: options,
 		places: map[string]project.Project{}, profiles: map[string]session.Profile{}, usedNames: names{}, usedProfiles: names{},
+		pipelines: map[string]pipeline.Pipeline{}, usedPipelines: names{}, named: here.naming(),
 	}
 	p.Preview.InFile = f.sections()
 	if p.sections, err = pick(options.Sections, p.Preview.InFile); err != nil {
@@ -62,11 +74,12 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 		p.usedNames[key(own.Name)] = true
 	}
 	p.planSettings()
-	for _, step := range []func() error{p.planProfiles, p.findFolders, p.planTriggers, p.planProjects} {
+	for _, step := range []func() error{p.planProfiles, p.findFolders, p.planPipelines, p.planTriggers, p.planProjects} {
 		if err := step(); err != nil {
 			return Plan{}, err
 		}
 	}
+	p.dropPipelines()
 	p.dropProjects()
 	p.dropProfiles()
 	p.Preview.Sections = slices.DeleteFunc(p.Preview.Sections, func(s SectionChanges) bool { return !p.has(s.Name) && len(s.Changes) == 0 })
@@ -259,6 +272,8 @@ func (p *planner) dropProjects() {
 			change.Note = "It is not in the file, but it has sessions."
 		case slices.ContainsFunc(p.staying, func(t trigger.Trigger) bool { return t.ProjectID == own.ID }):
 			change.Note = "It is not in the file, but it has triggers."
+		case p.hasPipelines(own.ID):
+			change.Note = "It is not in the file, but it has pipelines."
 		default:
 			p.RemoveProjects = append(p.RemoveProjects, own)
 			p.show(Projects, Change{Action: Removed, Name: own.Name, Note: "Its folder stays."})

@@ -63,7 +63,7 @@ const (
 // Values lists every action.
 func (ChangeAction) Values() []ChangeAction { return []ChangeAction{Added, Changed, Removed, Kept} }
 
-// Change is what happens to the settings, or to one profile, project or trigger.
+// Change is what happens to the settings, or to one profile, project, pipeline or trigger.
 type Change struct {
 	Action ChangeAction  `json:"action"`
 	Name   string        `json:"name"`

@@ -69,6 +69,13 @@ func (d *document) hideSecrets() (places []string) {
 		c := &d.Projects[i].Commands
 		in("the commands of "+d.Projects[i].Name, &c.Install, &c.Test, &c.Build)
 	}
+	for _, p := range d.Pipelines {
+		var texts []*string
+		for i := range p.Steps {
+			texts = append(texts, &p.Steps[i].Prompt, &p.Steps[i].Command)
+		}
+		in("the pipeline "+p.Name, texts...)
+	}
 	for i := range d.Triggers {
 		t := &d.Triggers[i]
 		t.Rules = slices.Clone(t.Rules)

@@ -19,7 +19,8 @@ type PlannedTrigger struct {
 	Was trigger.Trigger
 	// Folder is its project's path. A new project has no id yet.
 	Folder string
-	Draft  trigger.Draft
+	// Draft has its pipeline's name in place of the id, which a new pipeline lacks.
+	Draft trigger.Draft
 }
 
 func (p *planner) planTriggers() error {
@@ -38,6 +39,9 @@ func (p *planner) planTriggers() error {
 			return p.within(item("triggers", i), err)
 		}
 		if err := p.useProfile(item("triggers", i)+".choices.profile", &draft.Choices); err != nil {
+			return err
+		}
+		if err := p.usePipeline(item("triggers", i)+".runs.pipeline", draft.Runs); err != nil {
 			return err
 		}
 		drafts[place.Path] = append(drafts[place.Path], draft)
@@ -90,7 +94,7 @@ func (p *planner) pair(place project.Project, drafts []trigger.Draft, own []trig
 		free := map[string][]trigger.Trigger{}
 		for _, t := range own {
 			if !paired[t.ID] {
-				like := likeness(t.Draft)
+				like := likeness(p.named(t.Draft))
 				free[like] = append(free[like], t)
 			}
 		}
@@ -125,7 +129,7 @@ func (p *planner) planTrigger(place project.Project, was trigger.Trigger, now tr
 	}
 	before := triggerEntry{Name: now.Name}
 	if was.ID != "" {
-		before = triggerOf("", was.Draft)
+		before = triggerOf("", p.named(was.Draft))
 	}
 	change := Change{Action: action(was.ID != ""), Name: place.Name + " › " + now.Name, Fields: differences(before, triggerOf("", now))}
 	if !p.show(Triggers, change) {
@@ -136,6 +140,7 @@ func (p *planner) planTrigger(place project.Project, was trigger.Trigger, now tr
 	if now.Filter.Issues != nil && now.Filter.Issues.Anyone {
 		p.warn("Once you resume it, %s starts on anyone's issues, not only collaborators'.", change.Name)
 	}
+	p.warnOfLeave(change.Name, now)
 	if was.Events > 0 && slices.ContainsFunc(now.Rules, func(rule string) bool { return !slices.Contains(was.Rules, rule) }) {
 		p.warn("%s gets new rules for what runs without asking. They hold at once for the sessions that it has started.", change.Name)
 	}

@@ -9,6 +9,7 @@ import (
 	"switchboard/backend/backup"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
+	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
@@ -39,13 +40,14 @@ func readHere(q store.Queries) (here backup.Here, err error) {
 	if dir, err := os.UserHomeDir(); err == nil {
 		here.Home, _ = filepath.EvalSymlinks(dir)
 	}
-	var errs [6]error
+	var errs [7]error
 	here.Settings, errs[0] = q.Settings()
 	here.Profiles, errs[1] = q.Profiles()
 	here.Projects, errs[2] = q.AllProjects()
 	here.Triggers, errs[3] = q.AllTriggers()
 	here.Worked, errs[4] = q.WorkedProjects()
 	here.LiveProfiles, errs[5] = q.LiveProfiles()
+	here.Pipelines, errs[6] = q.Pipelines()
 	return here, errors.Join(errs[:]...)
 }
 
@@ -174,8 +176,11 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 	for _, t := range plan.RemoveTriggers {
 		errs = append(errs, deleteTrigger(tx, &t))
 	}
-	for _, p := range plan.RemoveProjects {
-		errs = append(errs, tx.RemoveProject(p.ID))
+	for _, t := range plan.PauseTriggers {
+		errs = append(errs, dispatch.Pause(tx, t, "An import changed its pipeline. Check that, then resume."))
+	}
+	for _, p := range plan.RemovePipelines {
+		errs = append(errs, tx.DeletePipeline(p))
 	}
 	ids := map[string]string{}
 	for _, p := range here.Projects {
@@ -188,6 +193,21 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 		ids[p.Path] = p.ID
 		errs = append(errs, tx.SaveProject(p))
 	}
+	pipelineIDs := map[string]string{}
+	for _, p := range here.Pipelines {
+		pipelineIDs[p.Name] = p.ID
+	}
+	for _, p := range plan.SavePipelines {
+		if p.ID == "" {
+			p.ID, p.CreatedAt = store.NewID(), tx.Now
+		}
+		p.ProjectID, pipelineIDs[p.Name] = ids[p.Folder], p.ID
+		errs = append(errs, tx.SavePipeline(p.Pipeline))
+	}
+	// A project takes its pipelines with it, so those that move have moved by now.
+	for _, p := range plan.RemoveProjects {
+		errs = append(errs, tx.RemoveProject(p.ID))
+	}
 	for _, planned := range plan.SaveTriggers {
 		t := planned.Was
 		if t.ID == "" {
@@ -197,8 +217,11 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 			errs = append(errs, dispatch.Pause(tx, t, backup.PausedReason))
 		}
 		t.Draft, t.Paused, t.PausedReason = planned.Draft, true, backup.PausedReason
+		if t.Runs != nil {
+			t.Runs = &pipeline.Start{Pipeline: pipelineIDs[t.Runs.Pipeline], Leave: t.Runs.Leave}
+		}
 		t.Rebaseline(tx.Now)
 		errs = append(errs, tx.SaveTrigger(t))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, dispatch.PauseUnfit(tx))...)
 }

@@ -68,3 +68,27 @@ func TestAnImportPausesWhatItChangesAndIsAllOrNothing(t *testing.T) {
 	require.Equal(t, []any{true, "Imported. Check it, then resume.", "me"}, []any{now.Paused, now.PausedReason, now.Filter.Issues.Assignee})
 	require.False(t, do(w, api.GetTrigger, engine.Ref{ID: same.ID}).Paused)
 }
+
+func TestAnImportedPipelineRunsNothingUnseen(t *testing.T) {
+	w := newWorld(t)
+	file := func(step, rest string) engine.ImportSettings {
+		return engine.ImportSettings{Text: `{"format": "switchboard-settings", "version": 1, "pipelines": [{"name": "Lint", "project": "api", "steps": [` + step + `]}]` + rest + `}`}
+	}
+	do(w, api.ImportSettings, file(`{"name": "Run", "kind": "command", "command": "make lint"}`,
+		`, "triggers": [{"project": "api", "name": "Red", "filter": {"kind": "ci"}, "prompt": "Go", "runs": {"pipeline": "lint", "autoPush": true}, "followUps": 2}]`))
+	lint, red := do(w, api.GetPipeline, engine.Ref{ID: "Lint"}), do(w, api.GetTrigger, engine.Ref{ID: "Red"})
+	require.Equal(t, []any{true, red.ProjectID}, []any{lint.Unapproved, lint.ProjectID})
+	require.Equal(t, []any{true, lint.ID, true, 2}, []any{red.Paused, red.Runs.Pipeline, red.Runs.AutoPush, red.FollowUps})
+	ref := engine.Ref{ID: red.ID}
+	require.Contains(t, refused(w, api.ResumeTrigger, ref).Message, "not approved")
+	do(w, api.SavePipeline, engine.SavePipeline{ID: lint.ID, Definition: lint.Definition})
+	do(w, api.ResumeTrigger, ref)
+
+	result := do(w, api.ImportSettings, file(`{"name": "Run", "kind": "agent", "prompt": "Something else"}`, ""))
+	require.Equal(t, []string{"api › Red pauses, because its pipeline Lint changes."}, result.Warnings)
+	require.Contains(t, do(w, api.GetTrigger, ref).PausedReason, "An import changed its pipeline")
+	do(w, api.ResumeTrigger, ref)
+
+	do(w, api.ImportSettings, engine.ImportSettings{Text: `{"format": "switchboard-settings", "version": 1, "pipelines": []}`, ImportOptions: backup.ImportOptions{Replace: true}})
+	require.Contains(t, do(w, api.GetTrigger, ref).PausedReason, "Its pipeline was deleted")
+}

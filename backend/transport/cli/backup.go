@@ -16,7 +16,7 @@ import (
 
 // sectionsFlag adds --only, and returns the way to read it.
 func sectionsFlag(cmd *cobra.Command) func() ([]backup.SectionName, error) {
-	given := cmd.Flags().StringSlice("only", nil, "only these `SECTIONS`: settings, profiles, projects, triggers")
+	given := cmd.Flags().StringSlice("only", nil, "only these `SECTIONS`: settings, profiles, projects, pipelines, triggers")
 	return func() (sections []backup.SectionName, err error) {
 		for _, word := range *given {
 			name, err := oneOf("--only", strings.TrimSpace(word), backup.Settings.Values()...)
@@ -36,7 +36,7 @@ type exported struct {
 
 func exportSettings() *cobra.Command {
 	var sections func() ([]backup.SectionName, error)
-	cmd := command("export FILE", "Write the settings, profiles, projects and triggers to a file, without credentials", func(c *call) (done exported, err error) {
+	cmd := command("export FILE", "Write the settings, profiles, projects, pipelines and triggers to a file, without credentials", func(c *call) (done exported, err error) {
 		var in engine.ExportSettings
 		if in.Sections, err = sections(); err != nil {
 			return done, err
@@ -109,7 +109,7 @@ func importSettings() *cobra.Command {
 	flags.BoolVar(&dryRun, "dry-run", false, "show what would change, and change nothing")
 	flags.BoolVar(&in.Replace, "replace", false, "also remove what the file's sections do not have; sessions and their work stay")
 	flags.StringArrayVar(&folders, "folder", nil, "`PROJECT=PATH`: where one of the file's projects is on this computer")
-	flags.StringArrayVar(&skipped, "skip", nil, "leave out this `PROJECT` and its triggers")
+	flags.StringArrayVar(&skipped, "skip", nil, "leave out this `PROJECT` with its pipelines and triggers")
 	flags.StringArrayVar(&in.Programs, "allow-program", nil, "take the file's editor or terminal if it is exactly this `LINE`")
 	flags.BoolVar(&yes, "yes", false, "do not ask, even on a terminal")
 	return cmd

@@ -531,6 +531,8 @@ export interface Proposal {
   body: string;
 }
 
+export type PullState = "merged" | "closed";
+
 export interface Question {
   text: string;
   header: string;
@@ -645,6 +647,8 @@ export interface RunDetail {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  pullState?: PullState;
+  followUps?: number;
   steps: StepProgress[];
   pipeline: PipelineDefinition;
   unattended?: boolean;
@@ -682,6 +686,8 @@ export interface RunRow {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  pullState?: PullState;
+  followUps?: number;
   steps: StepProgress[];
 }
 
@@ -720,7 +726,7 @@ export interface SectionChanges {
   unchanged: number;
 }
 
-export type SectionName = "settings" | "profiles" | "projects" | "triggers";
+export type SectionName = "settings" | "profiles" | "projects" | "pipelines" | "triggers";
 
 export interface SendMessage {
   id: string;
@@ -757,6 +763,8 @@ export interface Session {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  pullState?: PullState;
+  followUps?: number;
 }
 
 export interface SessionChanges {
@@ -802,6 +810,8 @@ export interface SessionDetail {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  pullState?: PullState;
+  followUps?: number;
   workspace: Workspace;
   requests: SessionRequest[];
   parked: boolean;
@@ -1113,7 +1123,7 @@ export interface Operations {
   "changes.run": { in: RunCommand; out: SessionResult };
   /** Lists a trigger's events. */
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
-  /** Starts an event now, whatever held or skipped it. */
+  /** Starts an event that waits or was skipped. Under a hold it joins the queue. */
   "events.start": { in: Ref; out: TriggerEvent };
   /** Deletes a pipeline, and pauses the triggers that start it. */
   "pipelines.delete": { in: Ref; out: Pipeline };
@@ -1242,7 +1252,7 @@ export const operations = {
   "autostart.set": { service: "AutostartService", method: "Set", query: false, topics: [] },
   "backup.apply": { service: "BackupService", method: "Apply", query: false, topics: [] },
   "backup.export": { service: "BackupService", method: "Export", query: false, topics: [] },
-  "backup.preview": { service: "BackupService", method: "Preview", query: true, topics: ["settings", "projects", "triggers"] },
+  "backup.preview": { service: "BackupService", method: "Preview", query: true, topics: ["settings", "projects", "pipelines", "triggers"] },
   "changes.commit": { service: "ChangesService", method: "Commit", query: false, topics: [] },
   "changes.list": { service: "ChangesService", method: "List", query: true, topics: ["changes"] },
   "changes.open": { service: "ChangesService", method: "Open", query: false, topics: [] },
