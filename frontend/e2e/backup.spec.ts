@@ -12,7 +12,7 @@ test("settings are exported, previewed and imported, and commands wait", async (
   const download = page.waitForEvent("download");
   await dialog.getByRole("button", { name: "Export" }).click();
   const file = JSON.parse(readFileSync(await (await download).path(), "utf8"));
-  expect(Object.keys(file)).toEqual(["format", "version", "settings", "folders", "projects", "triggers"]);
+  expect(Object.keys(file)).toEqual(["format", "version", "settings", "folders", "projects", "pipelines", "triggers"]);
 
   async function pick(content: unknown) {
     const chooser = page.waitForEvent("filechooser");

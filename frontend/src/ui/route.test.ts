@@ -4,6 +4,7 @@ import { href, parseRoute, type Route } from "./route";
 test.each<Route>([
   { page: "home" },
   { page: "upcoming" },
+  { page: "pipelines" },
   { page: "settings", section: "Notifications" },
   { page: "new" },
   { page: "new", projectId: "p" },

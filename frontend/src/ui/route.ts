@@ -3,7 +3,7 @@ export type ProjectTab = (typeof projectTabs)[number];
 
 /** Every place in the app. */
 export type Route =
-  | { page: "home" | "needs-you" | "upcoming" }
+  | { page: "home" | "needs-you" | "upcoming" | "pipelines" }
   | { page: "settings"; section?: string }
   | { page: "new"; projectId?: string }
   | { page: "session"; id: string; seq?: number }
@@ -30,7 +30,7 @@ export function href(route: Route): string {
 /** The route of an address. One that names no place leads home. */
 export function parseRoute(hash: string): Route {
   const [, page, id, rest] = hash.split("/");
-  if (page === "needs-you" || page === "upcoming") return { page };
+  if (page === "needs-you" || page === "upcoming" || page === "pipelines") return { page };
   if (page === "settings") return { page, section: id || undefined };
   if (page === "new") return { page, projectId: id || undefined };
   if (page === "session" && id) return { page, id, seq: Number(rest) || undefined };

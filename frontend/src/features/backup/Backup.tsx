@@ -24,7 +24,10 @@ export function Backup() {
   return (
     <Section title="Export and import" hint="Move your set-up to another computer, or share it.">
       <div className="card mb-1.5 divide-y">
-        <Row label="Export" hint="Settings, profiles, projects and triggers in one file, without credentials.">
+        <Row
+          label="Export"
+          hint="Settings, profiles, projects, pipelines and triggers in one file, without credentials."
+        >
           <Button onClick={() => setExporting(true)}>Export…</Button>
         </Row>
         <Row label="Import" hint="You see what changes first. Triggers come in paused.">
@@ -70,7 +73,10 @@ function Imported({ result: { changes, backup }, onClose }: { result: ImportResu
         </Button>
       }
     >
-      <p>Imported triggers are paused until you resume them. Imported commands wait on their project’s Settings tab.</p>
+      <p>
+        Imported triggers are paused until you resume them. Imported commands wait on their project’s Settings tab, or
+        in Pipelines.
+      </p>
       <p className="mt-2.5">To go back, import this backup with Replace:</p>
       <p className="mono wrap-anywhere mt-1.5 select-all rounded-lg bg-sunken px-3 py-2 text-sm">{backup}</p>
     </Dialog>

@@ -8,7 +8,7 @@ import { toast } from "@/ui/toast";
 import { saveFile } from "./files";
 import { SectionPicker } from "./SectionPicker";
 
-const all: SectionName[] = ["settings", "profiles", "projects", "triggers"];
+const all: SectionName[] = ["settings", "profiles", "projects", "pipelines", "triggers"];
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
   const [sections, setSections] = useState(all);

@@ -59,7 +59,7 @@ function Match({
           <Input
             icon={Folder}
             className="flex-1"
-            placeholder={skipped ? "Neither it nor its triggers are imported" : "Its checkout on this computer"}
+            placeholder={skipped ? "It is left out, with its pipelines and triggers" : "Its checkout on this computer"}
             disabled={skipped}
             value={typed ?? path}
             onChange={(event) => setTyped(event.target.value)}

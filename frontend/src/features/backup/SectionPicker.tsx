@@ -5,6 +5,7 @@ export const sectionLabels: Record<SectionName, string> = {
   settings: "Settings",
   profiles: "Profiles",
   projects: "Projects",
+  pipelines: "Pipelines",
   triggers: "Triggers",
 };
 

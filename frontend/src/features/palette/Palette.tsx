@@ -13,6 +13,7 @@ import {
   Search,
   Settings,
   SquarePen,
+  Workflow,
   Zap,
 } from "lucide-react";
 import { useState } from "react";
@@ -34,6 +35,7 @@ const icons: Record<CommandId, LucideIcon> = {
   triggers: Zap,
   "project-triggers": Zap,
   "pick-trigger": Zap,
+  pipelines: Workflow,
   "needs-you": Inbox,
   next: CircleArrowRight,
   upcoming: CalendarClock,

@@ -1,7 +1,17 @@
-import { ChevronDown, Clock, FolderGit2, Zap } from "lucide-react";
+import { ChevronDown, Clock, FolderGit2, MessageSquare, Workflow, Zap } from "lucide-react";
 import { useRef, useState } from "react";
-import { type Choices, type Project, type SourceKind, type StartSession, useAction, useOp } from "@/api";
+import {
+  type Choices,
+  type PipelineStart,
+  type Project,
+  type SourceKind,
+  type StartSession,
+  useAction,
+  useOp,
+} from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
+import { Glance } from "@/features/pipeline/Glance";
+import { forRun, pipelineOptions, RunChoices, runChips, startOf } from "@/features/pipeline/RunChoices";
 import { FolderField } from "@/features/project/AddProject";
 import { openTriggerEditor } from "@/features/trigger/open";
 import { Button, buttonClass } from "@/ui/Button";
@@ -55,6 +65,12 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
   const [atLimit, setAtLimit] = useState<string>();
   /** The folder to work in, while that is not one of the projects. */
   const [folder, setFolder] = useState<string>();
+  const [runAs, setRunAs] = useState<PipelineStart>();
+  const pipelines = (useOp("pipelines.list", {}).data ?? []).filter(
+    ({ projectId }) => !projectId || (folder === undefined && projectId === project.id),
+  );
+  const pipeline = pipelines.find(({ id }) => id === runAs?.pipeline);
+  const runs = pipeline && runAs;
   const add = useAction("projects.add", { quiet: true });
   const start = useAction("sessions.start", {
     onSuccess: ({ id, projectId }) => {
@@ -86,13 +102,14 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
   }
   function submit(how?: Pick<StartSession, "force" | "queue">) {
     if (isBlank(draft)) return;
-    inProject((project) => start.mutate({ project, prompt: draft.text, images: draft.images, choices, ...how }));
+    const what = { prompt: draft.text, images: draft.images, choices: runs ? forRun(choices) : choices, runs };
+    inProject((project) => start.mutate({ project, ...what, ...how }));
   }
   function startLater(kind?: SourceKind) {
     inProject((projectId) =>
       openTriggerEditor({
         projectId,
-        start: { kind, prompt: draft.text, choices },
+        start: { kind, prompt: draft.text, choices, runs },
         onSaved: () => change({ text: "" }),
       }),
     );
@@ -102,7 +119,7 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
   return (
     <div className="mx-auto flex w-full max-w-[760px] flex-col gap-3 px-6 pt-[22vh] pb-8">
       <div className="flex items-center gap-3">
-        <h1 className="font-semibold text-xl">New session</h1>
+        <h1 className="shrink-0 font-semibold text-xl">New session</h1>
         <SelectChip
           label="Project"
           icon={FolderGit2}
@@ -112,6 +129,19 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
             { value: anotherFolder, label: "Another folder…" },
           ]}
           onChange={pickProject}
+        />
+        <span aria-hidden className="-mr-1 ml-auto text-muted text-sm">
+          Run as
+        </span>
+        <SelectChip
+          label="Run as"
+          icon={pipeline ? Workflow : MessageSquare}
+          value={pipeline?.id ?? ""}
+          options={[{ value: "", label: "A session" }, ...pipelineOptions(pipelines, project)]}
+          onChange={(picked) => {
+            const next = pipelines.find(({ id }) => id === picked);
+            setRunAs(next && startOf(next, runs));
+          }}
         />
       </div>
       {folder !== undefined && (
@@ -131,12 +161,19 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
         onChange={change}
         chips={
           <ChoiceChips
+            only={runs && runChips}
             value={choices}
             defaults={folder === undefined ? project.inForce.defaults : {}}
             onChange={setChoices}
           />
         }
       />
+      {pipeline && runs && (
+        <>
+          <Glance steps={pipeline.steps} />
+          <RunChoices pipeline={pipeline} value={runs} onChange={setRunAs} />
+        </>
+      )}
       {start.error && start.error.kind !== "confirm" && (
         <div role="alert">
           <Notice tone="red">

@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { Fault, type Settings, toFault, useOp } from "@/api";
 import { Backup } from "@/features/backup/Backup";
 import { Findings } from "@/features/doctor/Findings";
+import { PipelinesSetting } from "@/features/pipeline/PipelinesSetting";
 import { Button } from "@/ui/Button";
 import { Page, Row, Section } from "@/ui/Page";
 import { SavedField } from "@/ui/SavedField";
@@ -65,6 +66,7 @@ export function SettingsPage({ section }: { section?: string }) {
               </Section>
             ))}
             <Profiles />
+            <PipelinesSetting />
             <Backup />
             <Doctor />
           </>

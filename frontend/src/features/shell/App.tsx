@@ -18,6 +18,7 @@ const FirstRun = onDemand(async () => (await import("./FirstRun")).FirstRun);
 const NeedsYouPage = onDemand(async () => (await import("./NeedsYouPage")).NeedsYouPage);
 const NewSession = onDemand(async () => (await import("@/features/session/NewSession")).NewSession);
 const Palette = onDemand(async () => (await import("@/features/palette/Palette")).Palette);
+const PipelinesPage = onDemand(async () => (await import("@/features/pipeline/Pipelines")).PipelinesPage);
 const ProjectPage = onDemand(async () => (await import("@/features/project/ProjectPage")).ProjectPage);
 const SessionView = onDemand(async () => (await import("@/features/session/SessionView")).SessionView);
 const SettingsPage = onDemand(async () => (await import("@/features/settings/SettingsPage")).SettingsPage);
@@ -107,6 +108,8 @@ function View({ route, projects, run }: { route: Route; projects: SidebarProject
       return <NeedsYouPage projects={projects} />;
     case "upcoming":
       return <UpcomingPage projects={projects} run={run} />;
+    case "pipelines":
+      return <PipelinesPage />;
     case "settings":
       return <SettingsPage section={route.section} />;
   }

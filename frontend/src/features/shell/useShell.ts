@@ -24,6 +24,7 @@ export function useShell(route: Route, projects: SidebarProject[]) {
         break;
       case "needs-you":
       case "upcoming":
+      case "pipelines":
       case "settings":
         navigate({ page: id });
         break;

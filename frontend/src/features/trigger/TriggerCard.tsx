@@ -1,6 +1,6 @@
 import { Fragment } from "react";
 import { type Project, type Trigger, useOp } from "@/api";
-import { describeChoices, resolve } from "@/features/choices/labels";
+import { describeChoices } from "@/features/choices/labels";
 import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
 import { cx } from "@/ui/cx";
@@ -11,19 +11,25 @@ import { Notice } from "@/ui/States";
 import { Switch } from "@/ui/Switch";
 import { useTriggerActions } from "./actions";
 import { Events } from "./Events";
+import { worksInFolder } from "./editor/draft";
 import { sources } from "./sources";
 import { isLocal, localZone, moment } from "./sources/schedule/words";
 import { writeTags } from "./writes";
 
 export function TriggerCard({ trigger, project }: { trigger: Trigger; project: Project }) {
-  const { name, paused, filter } = trigger;
+  const { name, paused, filter, runs, followUps } = trigger;
   const source = sources[filter.kind];
   const { edit, check, toggle, all } = useTriggerActions(trigger);
   const login = useOp("projects.facts", { id: project.id }, { enabled: filter.issues?.assignee === "me" }).data?.login;
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
-  const slots = resolve(trigger.choices, project.inForce.defaults).workspace === "folder" ? 1 : trigger.atOnce;
+  const slots = worksInFolder(trigger, project.inForce.defaults) ? 1 : trigger.atOnce;
   const tags = new Set([...source.tags(filter, login), ...writeTags(trigger.writes)]);
+  if (runs?.unattended) tags.add("without stopping");
+  if (runs?.autoPush) tags.add("opens pull requests");
+  if (followUps) tags.add("follows up");
   tags.delete(name);
+  const pipelines = useOp("pipelines.list", {}, { enabled: Boolean(runs) }).data;
+  const pipeline = pipelines?.find(({ id }) => id === runs?.pipeline)?.name;
 
   return (
     <article aria-label={name} className="card @container">
@@ -44,8 +50,10 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
               <Pill key={tag}>{tag}</Pill>
             ))}
           </div>
-          <p className="text-muted text-sm">
-            {describeChoices(trigger.choices, project.inForce.defaults)}
+          <p className="wrap-anywhere text-muted text-sm">
+            {runs
+              ? `Runs ${pipeline ?? (pipelines ? "a deleted pipeline" : "a pipeline")}`
+              : describeChoices(trigger.choices, project.inForce.defaults)}
             {!paused && (
               <>
                 {" "}

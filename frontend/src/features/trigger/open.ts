@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import type { Choices, SourceFilter, SourceKind } from "@/api";
+import type { Choices, PipelineStart, SourceFilter, SourceKind } from "@/api";
 
 /** What a new trigger begins with. Whatever is left out comes from its source. */
 export interface Start {
@@ -8,6 +8,7 @@ export interface Start {
   name?: string;
   prompt?: string;
   choices?: Choices;
+  runs?: PipelineStart;
 }
 
 export interface EditorRequest {

@@ -1,10 +1,11 @@
 import { type TriggerDraft, triggerLimits } from "@/api";
-import { Field, Input } from "@/ui/Field";
+import { Field } from "@/ui/Field";
+import { NumberInput } from "./NumberInput";
 
 type Numbers = Pick<TriggerDraft, "atOnce" | "mayWait">;
 
 interface LimitsProps {
-  draft: Numbers;
+  draft: TriggerDraft;
   inFolder: boolean;
   onChange: (change: Partial<Numbers>) => void;
   errorAt: (field: string) => string | undefined;
@@ -12,24 +13,18 @@ interface LimitsProps {
 
 export function Limits({ draft, inFolder, onChange, errorAt }: LimitsProps) {
   const input = (name: keyof Numbers, min: number, max: number) => (
-    <Input
-      type="number"
-      name={name}
-      min={min}
-      max={max}
-      className="w-20"
-      defaultValue={draft[name]}
-      onChange={(event) => onChange({ [name]: Math.trunc(Number(event.target.value)) })}
-    />
+    <NumberInput name={name} min={min} max={max} value={draft[name]} onChange={(n) => onChange({ [name]: n })} />
   );
   return (
     <div className="grid grid-cols-2 gap-6">
       <Field
-        label="Sessions at a time"
+        label={draft.runs ? "Runs at a time" : "Sessions at a time"}
         hint={
           inFolder
             ? "In the project folder, only one runs at a time."
-            : "A session counts while it works or waits for you."
+            : draft.runs
+              ? "A run counts while a step works or it waits for you."
+              : "A session counts while it works or waits for you."
         }
         error={errorAt("atOnce")}
       >

@@ -2,7 +2,9 @@ import { acceptCompletion, closeCompletion } from "@codemirror/autocomplete";
 import { history, historyKeymap, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { Compartment, Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
-import { useEffectEvent, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { cx } from "@/ui/cx";
+import { FieldError } from "@/ui/Field";
 import { fieldChips } from "./fieldChips";
 
 const theme = EditorView.theme({
@@ -31,16 +33,26 @@ const completionKeys = Prec.highest(
   ]),
 );
 
+const attributes = new Compartment();
 const chips = new Compartment();
 
 interface PromptEditorProps {
+  label?: string;
+  /** The field that faults call it by. */
+  name?: string;
   value: string;
   fields: readonly string[];
+  error?: string;
   onChange: (prompt: string) => void;
+  /** What it runs with, under the text. */
+  children: ReactNode;
 }
 
 /** A prompt with chips for its fields. A value set from outside is an edit like any other, and can be undone. */
-export function PromptEditor({ value, fields, onChange }: PromptEditorProps) {
+export function PromptEditor(props: PromptEditorProps) {
+  const { label = "Prompt", name = "prompt", value, error, onChange, children } = props;
+  // A new list of the same fields must not close the completions.
+  const fields = props.fields.join(" ");
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const text = useEffectEvent(() => value);
@@ -59,7 +71,7 @@ export function PromptEditor({ value, fields, onChange }: PromptEditorProps) {
         placeholder("What should Claude do?"),
         theme,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "Prompt", name: "prompt", tabindex: "0" }),
+        attributes.of([]),
         EditorView.updateListener.of((update) => update.docChanged && changed(update.state.doc.toString())),
       ],
     });
@@ -67,7 +79,15 @@ export function PromptEditor({ value, fields, onChange }: PromptEditorProps) {
     return () => view.destroy();
   }, []);
 
-  useLayoutEffect(() => editor.current?.dispatch({ effects: chips.reconfigure(fieldChips(fields)) }), [fields]);
+  useLayoutEffect(
+    () => editor.current?.dispatch({ effects: chips.reconfigure(fieldChips(fields.split(" "))) }),
+    [fields],
+  );
+
+  useLayoutEffect(() => {
+    const named = EditorView.contentAttributes.of({ "aria-label": label, name, tabindex: "0" });
+    editor.current?.dispatch({ effects: attributes.reconfigure(named) });
+  }, [label, name]);
 
   useLayoutEffect(() => {
     const view = editor.current;
@@ -78,5 +98,18 @@ export function PromptEditor({ value, fields, onChange }: PromptEditorProps) {
     });
   }, [value]);
 
-  return <div ref={parent} />;
+  return (
+    <>
+      <div
+        className={cx("rounded-lg border has-[.cm-focused]:ring-focus", error ? "border-red" : "border-line-strong")}
+      >
+        <div ref={parent} />
+        <div className="flex items-center justify-between gap-3 px-3 pt-1 pb-2.5">
+          {children}
+          <span className="shrink-0 text-muted text-sm">{"Type {{ for a field"}</span>
+        </div>
+      </div>
+      <FieldError error={error} />
+    </>
+  );
 }

@@ -6,7 +6,6 @@ import { cx } from "@/ui/cx";
 interface StepProps {
   number: number;
   title: string;
-  hint?: string;
   /** Makes the step fold, and stands for its content while it is folded. */
   summary?: string;
   /** Starts unfolded, because its content is not at its defaults. */
@@ -17,7 +16,7 @@ interface StepProps {
 }
 
 /** A numbered section of the editor. */
-export function Step({ number, title, hint, summary, unfold, faulty, children }: StepProps) {
+export function Step({ number, title, summary, unfold, faulty, children }: StepProps) {
   const [open, setOpen] = useState(!summary || unfold);
   if (faulty && !open) setOpen(true);
   const heading = (
@@ -50,9 +49,7 @@ export function Step({ number, title, hint, summary, unfold, faulty, children }:
           </button>
         </h3>
       ) : (
-        <h3 className={rowClass}>
-          {heading} <span className="ml-auto font-normal text-muted text-sm">{hint}</span>
-        </h3>
+        <h3 className={rowClass}>{heading}</h3>
       )}
       {open && <div className="-mt-0.75 flex flex-col gap-2.5 pr-6 pb-3.5 pl-13">{children}</div>}
     </section>

@@ -8,7 +8,7 @@ import { Summary } from "./Summary";
 
 function sentence(change: Partial<TriggerDraft>) {
   const draft = { ...newDraft({}, { repo: "acme/api" }), ...change };
-  const summary = createElement(Summary, { draft, defaults: {}, defaultBranch: "main" });
+  const summary = createElement(Summary, { draft, defaults: {}, defaultBranch: "main", pipeline: "Fix CI" });
   return renderToStaticMarkup(summary).replace(/<\/?b>/g, "");
 }
 
@@ -21,6 +21,12 @@ const tokyo: SourceFilter = { kind: "schedule", schedule: { repeat: "cron", cron
 
 test.each<[Partial<TriggerDraft>, string]>([
   [{}, "When an issue gets the switchboard label, start a session in a new worktree. Up to 3 at once."],
+  [{ runs: { pipeline: "fix-ci" }, choices: { workspace: "folder" } }, "label, run Fix CI in a new worktree. Up to 3"],
+  [
+    { runs: { pipeline: "fix-ci", unattended: true, autoPush: true } },
+    "worktree, without stopping for you. Open the pull request without you. Up",
+  ],
+  [{ followUps: 1 }, "worktree. Follow up on the pull request for up to 1 round. Up"],
   [{ atOnce: 1 }, "a new worktree. One at a time."],
   [{ choices: { workspace: "folder" } }, "the project folder. One at a time."],
   [{ filter: issues({ assignee: "me" }) }, "When an issue gets the bug label and is assigned to you, start"],

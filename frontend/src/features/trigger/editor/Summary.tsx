@@ -1,20 +1,49 @@
 import type { Choices, TriggerDraft } from "@/api";
-import { resolve } from "@/features/choices/labels";
+import { count } from "@/ui/format";
 import { sources } from "../sources";
+import { worksInFolder } from "./draft";
 
 interface SummaryProps {
   draft: TriggerDraft;
   defaults: Choices;
   defaultBranch: string;
+  /** The name of the pipeline that it starts. */
+  pipeline?: string;
 }
 
 /** Says in a sentence or two what a trigger will do. */
-export function Summary({ draft: { filter, choices, writes, atOnce }, defaults, defaultBranch }: SummaryProps) {
-  const inFolder = resolve(choices, defaults).workspace === "folder";
+export function Summary({ draft, defaults, defaultBranch, pipeline }: SummaryProps) {
+  const { filter, runs, followUps = 0, writes, atOnce } = draft;
+  const inFolder = worksInFolder(draft, defaults);
   return (
     <>
-      {sources[filter.kind].when(filter, defaultBranch)}, start a session in{" "}
-      <b>{inFolder ? "the project folder" : "a new worktree"}</b>.
+      {sources[filter.kind].when(filter, defaultBranch)},{" "}
+      {runs ? (
+        <>
+          run <b>{pipeline ?? "a pipeline"}</b>
+        </>
+      ) : (
+        "start a session"
+      )}{" "}
+      in <b>{inFolder ? "the project folder" : "a new worktree"}</b>
+      {runs?.unattended && (
+        <>
+          , <b>without stopping</b> for you
+        </>
+      )}
+      .
+      {runs?.autoPush && (
+        <>
+          {" "}
+          Open the pull request <b>without you</b>.
+        </>
+      )}
+      {followUps > 0 && (
+        <>
+          {" "}
+          Follow up on the pull request for up to <b>{count(followUps, "round")}</b>.
+        </>
+      )}
       {writes?.stateLabels && (
         <>
           {" "}

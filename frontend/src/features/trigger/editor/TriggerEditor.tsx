@@ -9,7 +9,7 @@ import {
   triggerLimits,
   useOp,
 } from "@/api";
-import { resolve } from "@/features/choices/labels";
+import { PipelinesDialog } from "@/features/pipeline/Pipelines";
 import { Button, IconButton } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
 import { DialogFooter, DialogFrame } from "@/ui/Dialog";
@@ -21,7 +21,7 @@ import type { Start } from "../open";
 import { sources } from "../sources";
 import type { Starter } from "../starters";
 import { describeWrites, writeTags } from "../writes";
-import { draftOf, newDraft, toSave, withSource } from "./draft";
+import { draftOf, newDraft, toSave, withSource, worksInFolder } from "./draft";
 import { Limits } from "./Limits";
 import { Name } from "./Name";
 import { OnGitHub } from "./OnGitHub";
@@ -41,7 +41,7 @@ interface TriggerEditorProps {
 }
 
 /** The fields whose faults are shown beside them. Any other fault is shown above the buttons. */
-const placed = /^(name|prompt|rules|atOnce|mayWait|(filter|writes)\.\w+\.\w+)$/;
+const placed = /^(name|prompt|pipeline|followUps|rules|atOnce|mayWait|(filter|writes)\.\w+\.\w+)$/;
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 export function TriggerEditor({ project, trigger, start, onSaved, onClose }: TriggerEditorProps) {
@@ -49,6 +49,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
   const [first] = useState(() => (trigger ? draftOf(trigger, project.defaultBranch) : newDraft(start, project)));
   const [draft, setDraft] = useState(first);
   const [leaving, setLeaving] = useState(false);
+  const [atPipelines, setAtPipelines] = useState(false);
   const filters = useRef<Partial<Record<SourceKind, SourceFilter>>>({});
   const { form, save, submit } = useSave(project.id, id, onSaved);
 
@@ -57,7 +58,8 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
   const facts = useOp("projects.facts", { id: project.id }, { staleTime: 0, enabled: Boolean(source.onGitHub) });
   const defaultBranch = facts.data?.defaultBranch || project.defaultBranch;
   const effective = toSave(draft);
-  const inFolder = resolve(draft.choices, project.inForce.defaults).workspace === "folder";
+  const inFolder = worksInFolder(draft, project.inForce.defaults);
+  const pipelines = useOp("pipelines.list", { project: project.id }).data ?? [];
   const atOnce = inFolder ? 1 : draft.atOnce;
   const fault = save.error;
   const errorAt = (field: string) => (fault?.field === field ? fault.message : undefined);
@@ -79,6 +81,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
     else setLeaving(true);
   }
 
+  if (atPipelines) return <PipelinesDialog onClose={() => setAtPipelines(false)} />;
   return (
     <DialogFrame
       sticky
@@ -114,7 +117,12 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
           </div>
           <FieldError error={errorAt("name")} />
           <p className="wrap-anywhere mt-2.5 max-h-24 overflow-hidden rounded-lg bg-violet-soft px-3 py-2.25 [&_b]:font-semibold">
-            <Summary draft={effective} defaults={project.inForce.defaults} defaultBranch={defaultBranch} />
+            <Summary
+              draft={effective}
+              defaults={project.inForce.defaults}
+              defaultBranch={defaultBranch}
+              pipeline={pipelines.find(({ id }) => id === draft.runs?.pipeline)?.name}
+            />
           </p>
         </div>
 
@@ -147,7 +155,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
               number={3}
               title="What happens on GitHub?"
               summary={describeWrites(effective.writes)}
-              unfold={writeTags(first.writes).length > 0}
+              unfold={writeTags(draft.writes).length > 0}
               faulty={fault?.field?.startsWith("writes.")}
             >
               <OnGitHub
@@ -158,8 +166,19 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
               />
             </Step>
           )}
-          <Step number={issues ? 4 : 3} title="What does it start?" hint="Type {{ for a field">
-            <WhatStarts draft={draft} project={project} onChange={set} onStarter={pickStarter} errorAt={errorAt} />
+          <Step number={issues ? 4 : 3} title="What does it start?">
+            <WhatStarts
+              draft={draft}
+              project={project}
+              onChange={set}
+              pipelines={pipelines}
+              onPipelines={() => {
+                save.reset();
+                setAtPipelines(true);
+              }}
+              onStarter={pickStarter}
+              errorAt={errorAt}
+            />
           </Step>
           <Step
             number={issues ? 5 : 4}
@@ -180,8 +199,10 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
         <DialogFooter>
           <p className="flex-1 text-muted text-sm">
             {id && same(draft.filter, first.filter)
-              ? "Sessions that have started keep their prompt and choices."
-              : source.baseline}
+              ? `${first.runs ? "Runs" : "Sessions"} that have started keep their prompt and choices.`
+              : draft.runs
+                ? source.baseline.replace("session", "run")
+                : source.baseline}
           </p>
           <Button onClick={onClose}>Cancel</Button>
           <Button variant="primary" keys="mod+enter" busy={save.isPending} onClick={submit}>

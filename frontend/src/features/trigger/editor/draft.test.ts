@@ -47,3 +47,8 @@ test("choices that the filter hides are not saved", () => {
   expect(toSave(draft("bug", "", true)).filter.issues?.trustMyLabel).toBeUndefined();
   expect(toSave(withSource(draft("bug", ""), "ci")).writes).toBeUndefined();
 });
+
+test("a pipeline's trigger keeps the model, and has no workspace or mode", () => {
+  const choices = { workspace: "folder", mode: "plan", model: "opus" } as const;
+  expect(toSave(newDraft({ choices, runs: { pipeline: "ship" } }, onGitHub)).choices).toEqual({ model: "opus" });
+});

@@ -1,4 +1,13 @@
-import { type Project, type SourceKind, type Trigger, type TriggerDraft, triggerLimits } from "@/api/ops.gen";
+import {
+  type Choices,
+  type Project,
+  type SourceKind,
+  type Trigger,
+  type TriggerDraft,
+  triggerLimits,
+} from "@/api/ops.gen";
+import { resolve } from "@/features/choices/labels";
+import { forRun } from "@/features/pipeline/RunChoices";
 import type { Start } from "../open";
 import { sources } from "../sources";
 import { starters } from "../starters";
@@ -12,6 +21,7 @@ export function newDraft(start: Start, { repo }: Pick<Project, "repo">): Trigger
     prompt: start.prompt?.trim() || sources[filter.kind].prompt,
     choices: start.choices ?? {},
     rules: [],
+    runs: start.runs,
     atOnce: triggerLimits.atOnce,
     mayWait: triggerLimits.mayWait,
   };
@@ -19,9 +29,14 @@ export function newDraft(start: Start, { repo }: Pick<Project, "repo">): Trigger
 
 /** A saved trigger. A name that only follows the source is left empty, so that it goes on following. */
 export function draftOf(trigger: Trigger, defaultBranch: string): TriggerDraft {
-  const { name, filter, prompt, choices, rules, writes, atOnce, mayWait } = trigger;
+  const { name, filter, prompt, choices, rules, runs, followUps, writes, atOnce, mayWait } = trigger;
   const follows = name === sources[filter.kind].name(filter, defaultBranch);
-  return { name: follows ? "" : name, filter, prompt, choices, rules, writes, atOnce, mayWait };
+  return { name: follows ? "" : name, filter, prompt, choices, rules, runs, followUps, writes, atOnce, mayWait };
+}
+
+/** Whether its sessions share the project folder. A run never does. */
+export function worksInFolder({ runs, choices }: TriggerDraft, defaults: Choices): boolean {
+  return !runs && resolve(choices, defaults).workspace === "folder";
 }
 
 /** Changes the source. The prompt and the name change with it, unless the user wrote them. */
@@ -31,8 +46,9 @@ export function withSource(draft: TriggerDraft, kind: SourceKind, filter = sourc
   return { ...draft, filter, name: named ? draft.name : "", prompt: written ? draft.prompt : sources[kind].prompt };
 }
 
-/** Drops the choices that the filter hides. The editor keeps them, for when the filter is changed back. */
-export function toSave(draft: TriggerDraft): TriggerDraft {
+/** Drops the choices that the filter or a pipeline hides. The editor keeps them, for when that is changed back. */
+export function toSave(edited: TriggerDraft): TriggerDraft {
+  const draft = edited.runs ? { ...edited, choices: forRun(edited.choices) } : edited;
   const { issues } = draft.filter;
   if (!issues) return { ...draft, writes: undefined };
   const trustMyLabel = (issues.trustMyLabel && !issues.anyone && issues.label !== "") || undefined;

@@ -18,10 +18,10 @@ class Chip extends WidgetType {
   }
 }
 
-/** Offers an event's fields after `{{`, and draws each one that is named as a chip. */
+/** Offers fields, such as `event.title`, after `{{`, and draws each one that is named as a chip. */
 export function fieldChips(fields: readonly string[]): Extension {
   const matcher = new MatchDecorator({
-    regexp: new RegExp(`\\{\\{\\s*(event\\.(?:${fields.join("|")}))\\s*\\}\\}`, "gi"),
+    regexp: new RegExp(`\\{\\{\\s*(${fields.join("|").replaceAll(".", "\\.")})\\s*\\}\\}`, "gi"),
     decoration: ([, name = ""]) => Decoration.replace({ widget: new Chip(name) }),
   });
   const chips = ViewPlugin.define(
@@ -35,7 +35,7 @@ export function fieldChips(fields: readonly string[]): Extension {
   );
 
   function complete(context: CompletionContext) {
-    const typed = context.matchBefore(/\$?\{\{\s*[\w.]*/);
+    const typed = context.matchBefore(/\$?\{\{\s*[\p{L}\p{Nd}_.-]*/u);
     // ${{ opens one of GitHub's own expressions.
     if (!typed || typed.text.startsWith("$")) return null;
     const word = typed.text.slice(2).trim().toLowerCase();
@@ -43,8 +43,8 @@ export function fieldChips(fields: readonly string[]): Extension {
       from: typed.from,
       filter: false,
       options: fields
-        .filter((field) => field.startsWith(word) || `event.${field}`.startsWith(word))
-        .map((field) => ({ label: `event.${field}`, apply: `{{event.${field}}}` })),
+        .filter((field) => field.startsWith(word) || field.includes(`.${word}`))
+        .map((field) => ({ label: field, apply: `{{${field}}}` })),
     };
   }
 

@@ -1,9 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { type RefObject, useEffect, useRef } from "react";
 import { flushSync } from "react-dom";
 import { call, Fault, type TriggerDraft } from "@/api";
 
-/** Saves the editor's form as a new trigger, or over the one with `id`, and takes the focus to a field at fault. */
+/** Takes the focus to the field that a fault names, and brings its message into view. */
+export function useFaultFocus(form: RefObject<HTMLElement | null>, fault: Fault | null) {
+  useEffect(() => {
+    if (!fault?.field) return;
+    form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(fault.field)}"]`)?.focus();
+    form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  }, [form, fault]);
+}
+
+/** Saves the editor's form as a new trigger, or over the one with `id`. */
 export function useSave(project: string, id: string | undefined, onSaved: () => void) {
   const form = useRef<HTMLFormElement>(null);
   const save = useMutation({
@@ -16,12 +25,7 @@ export function useSave(project: string, id: string | undefined, onSaved: () => 
     onSuccess: onSaved,
   });
 
-  const fault = save.error;
-  useEffect(() => {
-    if (!fault?.field) return;
-    form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(fault.field)}"]`)?.focus();
-    form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
-  }, [fault]);
+  useFaultFocus(form, save.error);
 
   /** Leaves the focused field for a moment first, because a rule that is being typed is added on blur. */
   function submit() {
