@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -297,6 +298,7 @@ func TestWaitingClaimsAreReleased(t *testing.T) {
 	require.Zero(t, w.check(tr))
 	w.events(tr, trigger.Skipped, trigger.Skipped)
 
+	w.clock.sleep(2 * time.Second)
 	w.Repo.Unlabel(waiting, "switchboard")
 	w.Repo.Label(waiting, "switchboard")
 	require.Equal(t, 1, w.check(tr))
@@ -422,8 +424,15 @@ func TestARefusalIsToldOnceAndNotTriedAgain(t *testing.T) {
 	w.clock.sleep(20 * time.Minute)
 	w.label("Not ours to claim")
 	w.check(tr)
-	require.Contains(t, w.events(tr, trigger.Started, trigger.Skipped)[1].Reason, "it could not be claimed")
+	skipped := w.events(tr, trigger.Started, trigger.Skipped)[1]
+	require.Contains(t, skipped.Reason, "it could not be claimed")
 	require.Len(t, w.writes(), 2)
+
+	w.Model.On("Work on", fakemodel.Say("Done."))
+	forced := do(w, api.StartEvent, engine.Ref{ID: skipped.ID})
+	w.soon(func(t *assert.CollectT) { assert.Equal(t, 3, strings.Count(w.LogEnd(), "refused a write")) })
+	w.openQueue()
+	w.reaches(forced.SessionID, session.Finished)
 	require.Len(t, w.notified("could not be updated"), 1)
 }
 

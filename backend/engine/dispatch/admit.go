@@ -21,11 +21,11 @@ func admit(tx *store.Tx, gate *admission.Gate, c admission.Candidate) (verdict a
 	c.Host, c.First = p.Host, start.AdmittedAt == 0
 	verdict = gate.Admit(c)
 	state := trigger.Queued
-	switch {
-	case verdict.Reason == "":
+	switch verdict.Reason {
+	case "":
 		s.Apply(session.Admit, "")
 		state, start.AdmittedAt = trigger.Started, tx.Now
-	case verdict.Reason == s.Detail:
+	case s.Detail:
 		return verdict, nil
 	default:
 		s.Detail = verdict.Reason

@@ -165,7 +165,7 @@ func saveProgress(tx *store.Tx, c trigger.Claim) error {
 			return err
 		}
 	}
-	if c.Progress.Lost == "" {
+	if c.Progress.Lost == "" || c.Forced {
 		return nil
 	}
 	return dispatch.GiveUp(tx, c.EventID, c.Progress.Lost)

@@ -39,8 +39,8 @@ var description = sync.OnceValues(func() (*openapi3.T, error) {
 	}
 	var keep func(json.RawMessage)
 	keep = func(part json.RawMessage) {
-		for _, ref := range reference.FindAllSubmatch(part, -1) {
-			if section, name := string(ref[1]), string(ref[2]); pruned.Components[section][name] == nil {
+		for _, ref := range reference.FindAllStringSubmatch(string(part), -1) {
+			if section, name := ref[1], ref[2]; pruned.Components[section][name] == nil {
 				pruned.Components[section][name] = whole.Components[section][name]
 				keep(whole.Components[section][name])
 			}
