@@ -171,9 +171,17 @@ func (w *Watcher) intervals(host string, polls []*poll, settings config.Settings
 		return make([]time.Duration, len(polls)), time.Time{}
 	}
 	client := w.GitHub.Client(host)
+	// Someone who has just touched one of a repository's lists is likely to touch the other.
+	changed := map[string]time.Time{}
+	for _, p := range polls {
+		if p.wish.ChangedAt.After(changed[p.key.Repo]) {
+			changed[p.key.Repo] = p.wish.ChangedAt
+		}
+	}
 	wishes := make([]pace.Poll, len(polls))
 	for i, p := range polls {
 		wishes[i] = p.wish
+		wishes[i].ChangedAt = changed[p.key.Repo]
 		wishes[i].Base = time.Duration(settings.CheckSeconds) * time.Second
 		wishes[i].Busy = time.Duration(min(settings.BusyCheckSeconds, settings.CheckSeconds)) * time.Second
 	}
