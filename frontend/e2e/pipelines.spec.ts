@@ -40,7 +40,7 @@ test("a pipeline is duplicated, changed by keyboard and deleted", async ({ page,
   const pipelines = [
     { name: "Docs", project: "api", steps: [{ name: "Build", kind: "command", command: "make docs" }] },
   ];
-  await stage.call("backup.import", {
+  await stage.call("backup.apply", {
     text: JSON.stringify({ format: "switchboard-settings", version: 1, pipelines }),
   });
   const docs = page.getByRole("article", { name: "Docs" });
@@ -83,6 +83,7 @@ test("Run as leads to a trigger, and starts a run", async ({ page, stage, projec
   await expect(page.getByRole("article", { name: "Gated" })).toContainText("waits");
   await page.getByRole("button", { name: "Back to the trigger" }).click();
 
+  await expect(editor.getByRole("button", { name: "Pipeline: Fix CI" })).toBeFocused();
   await expect(editor.getByRole("textbox", { name: "Task" })).toHaveText("Mend the export.");
   await expect(editor).toContainText("run Fix CI in a new worktree, without stopping for you. Open the pull request");
   await editor.getByRole("button", { name: /^Limits/ }).click();

@@ -16,14 +16,14 @@ export function Glance({ steps }: { steps: PipelineStep[] }) {
               <Icon size={13} role="img" aria-label={label} className="shrink-0 text-muted" />
               <span className="max-w-48 truncate font-medium">{name}</span>
               {wait && (
-                <span className="flex shrink-0 items-center gap-0.5 text-muted">
+                <span className="flex shrink-0 items-center gap-1 text-muted">
                   <Hand size={11} /> waits
                 </span>
               )}
               {review?.backTo && (
                 <span
                   title={`Findings go back to ${review.backTo}, for up to ${count(review.rounds ?? 0, "round")}`}
-                  className="flex min-w-0 items-center gap-0.5 text-muted"
+                  className="flex min-w-0 items-center gap-1 text-muted"
                 >
                   <Undo2 size={11} role="img" aria-label="back to" className="shrink-0" />
                   <span className="max-w-28 truncate">{review.backTo}</span> ×{review.rounds}

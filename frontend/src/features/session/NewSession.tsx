@@ -118,7 +118,7 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
 
   return (
     <div className="mx-auto flex w-full max-w-[760px] flex-col gap-3 px-6 pt-[22vh] pb-8">
-      <div className="flex items-center gap-3">
+      <div className="flex flex-wrap items-center gap-3">
         <h1 className="shrink-0 font-semibold text-xl">New session</h1>
         <SelectChip
           label="Project"

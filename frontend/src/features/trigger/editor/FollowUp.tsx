@@ -23,7 +23,7 @@ export function FollowUp({ rounds, error, onChange }: FollowUpProps) {
     <>
       <Option label="Follow-up" checked={on} onChange={toggle}>
         {on ? (
-          <span className="-my-1 flex items-center gap-2">
+          <span className="flex items-center gap-2">
             On failed checks or requested changes, for up to
             <NumberInput
               aria-label="Follow-up rounds"

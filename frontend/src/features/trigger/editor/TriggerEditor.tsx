@@ -50,6 +50,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
   const [draft, setDraft] = useState(first);
   const [leaving, setLeaving] = useState(false);
   const [atPipelines, setAtPipelines] = useState(false);
+  const firstFocus = useRef(":checked");
   const filters = useRef<Partial<Record<SourceKind, SourceFilter>>>({});
   const { form, save, submit } = useSave(project.id, id, onSaved);
 
@@ -87,7 +88,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
       sticky
       label={id ? "Edit trigger" : "New trigger"}
       width={720}
-      initialFocus={() => form.current?.querySelector<HTMLElement>(":checked") ?? true}
+      initialFocus={() => form.current?.querySelector<HTMLElement>(firstFocus.current) ?? true}
       onClose={leave}
       onSubmit={submit}
     >
@@ -174,6 +175,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
               pipelines={pipelines}
               onPipelines={() => {
                 save.reset();
+                firstFocus.current = "[aria-label^='Pipeline:']";
                 setAtPipelines(true);
               }}
               onStarter={pickStarter}
