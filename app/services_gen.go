@@ -130,7 +130,7 @@ func (s *EventsService) List(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("events.list", in)
 }
 
-// Start starts an event now, whatever held or skipped it.
+// Start starts an event that waits or was skipped. Under a hold it joins the queue.
 func (s *EventsService) Start(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("events.start", in)
 }

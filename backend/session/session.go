@@ -8,6 +8,7 @@ import (
 	"switchboard/backend/proc"
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
+	"switchboard/backend/workspace"
 )
 
 // Session is a conversation. It has a process only while it works, or has just begun to wait.
@@ -58,6 +59,10 @@ type Session struct {
 	EventID     string `json:"eventId,omitzero" gorm:"->"`
 	EventLabel  string `json:"eventLabel,omitzero" gorm:"->"`
 	EventURL    string `json:"eventUrl,omitzero" gorm:"->"`
+	// PullState is set once follow-up has seen the pull request end.
+	PullState workspace.PullState `json:"pullState,omitzero" gorm:"->"`
+	// FollowUps counts the rounds of follow-up that it has used.
+	FollowUps int `json:"followUps,omitzero" gorm:"->"`
 }
 
 // StartKind is what a start set going.

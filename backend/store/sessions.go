@@ -16,8 +16,10 @@ func (q Queries) sessions() *gorm.DB {
 		Joins("CROSS JOIN workspaces w ON w.id = sessions.workspace_id").
 		Joins("CROSS JOIN starts st ON st.id = sessions.start_id").
 		Joins("LEFT JOIN events e ON e.id = st.event_id").
-		Select(`sessions.*, w.path, w.branch, w.pull_number, w.pull_url, st.trigger_id, st.event_id,
-			st.principal = ? AS automatic, COALESCE(st.frozen ->> 'triggerName', '') AS trigger_name,
+		Select(`sessions.*, w.path, w.branch, w.pull_number, w.pull_url, w.pull_state, st.trigger_id, st.event_id,
+			(SELECT COUNT(*) FROM rounds WHERE session_id = sessions.id) AS follow_ups,
+			st.principal = ? OR EXISTS (SELECT 1 FROM rounds WHERE session_id = sessions.id) AS automatic,
+			COALESCE(st.frozen ->> 'triggerName', '') AS trigger_name,
 			COALESCE(e.label, '') AS event_label, COALESCE(e.url, '') AS event_url`, principal.Trigger)
 }
 

@@ -47,6 +47,7 @@ type Workspace struct {
 	Bytes      int64      `json:"bytes"`
 	PullNumber int        `json:"pullNumber,omitzero"`
 	PullURL    string     `json:"pullUrl,omitzero"`
+	PullState  PullState  `json:"-"`
 	CreatedAt  stamp.Time `json:"createdAt"`
 
 	// The rest is read from the workspace's newest session.

@@ -111,8 +111,9 @@ func stepOf(s session.Session) string {
 }
 
 func showRun(p *printer, run engine.RunDetail) {
-	p.fields(field{"Run", run.Title}, field{"ID", run.ID}, field{"State", stateOf(run.Session)}, field{"Pipeline", run.Pipeline.Name},
-		field{"Branch", run.Branch}, field{"Pull request", run.PullURL})
+	p.fields(append([]field{
+		{"Run", run.Title}, {"ID", run.ID}, {"State", stateOf(run.Session)}, {"Pipeline", run.Pipeline.Name}, {"Branch", run.Branch},
+	}, pullFields(run.Session)...)...)
 	p.gap()
 	rows := make([][]string, 0, len(run.Passes))
 	for _, pass := range run.Passes {

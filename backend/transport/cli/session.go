@@ -173,12 +173,19 @@ func sessionFields(s session.Session) []field {
 		{"Session", s.Title}, {"ID", s.ID}, {"State", stateOf(s)}, {"Active", when(s.ActiveAt)}, {"Archived", when(s.ArchivedAt)},
 		{"Trigger", s.TriggerName}, {"Event", joined(" ", s.EventLabel, s.EventURL)},
 		{"Now assigned to", only(len(s.ReassignedTo) > 0, "@"+strings.Join(s.ReassignedTo, ", @"))},
-		{"Path", s.Path}, {"Branch", s.Branch}, {"Pull request", s.PullURL},
-	}, choiceFields(s.Choices), []field{
+		{"Path", s.Path}, {"Branch", s.Branch},
+	}, pullFields(s), choiceFields(s.Choices), []field{
 		{"May run", strings.Join(s.Rules, "\n")}, {"Cost", dollars(s.CostUSD)}, {"Context", only(s.ContextTokens > 0, tokens)},
 		{"To do", strings.Join(todos, "\n")},
 		{"Unapproved", only(s.Unapproved, "It ran without the repository's agent settings. See `switchboard project approvals --session "+s.ID+"`.")},
 	})
+}
+
+func pullFields(s session.Session) []field {
+	return []field{
+		{"Pull request", s.PullURL + only(s.PullState != "", " ("+string(s.PullState)+")")},
+		{"Follow-ups", only(s.FollowUps > 0, count(s.FollowUps, "round")+" used")},
+	}
 }
 
 func showSession(p *printer, s engine.SessionDetail) {
