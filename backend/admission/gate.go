@@ -26,7 +26,8 @@ type Gate struct {
 type Candidate struct {
 	Session session.Session
 	Host    string
-	// First is true until the session has been admitted once. One that only resumes is not a new start.
+	// First is true until the session has been admitted once, and again for each round of follow-up. One that only
+	// resumes is not a new start.
 	First bool
 	// FolderProblem says why the project folder is not fit for an automatic start, if it is not.
 	FolderProblem string

@@ -17,6 +17,7 @@ import (
 	"switchboard/backend/agent"
 	"switchboard/backend/agent/claude"
 	"switchboard/backend/engine/dispatch"
+	"switchboard/backend/engine/followup"
 	"switchboard/backend/engine/keeper"
 	"switchboard/backend/engine/labels"
 	"switchboard/backend/engine/runner"
@@ -113,6 +114,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 	e.log.Info("engine started", "version", version.Version)
 	defer e.log.Info("engine stopped")
 	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Gather: burst, Deliver: e.notify, Retry: notify.Retry}
+	follower := followup.Follower{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
 	var parts sync.WaitGroup
 	for name, serve := range map[string]func(context.Context) error{
 		"watcher":       e.watcher.Serve,
@@ -121,6 +123,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"notifications": notices.Serve,
 		"state labels":  e.labels.Serve,
 		"issue writes":  e.labels.Deliver,
+		"follow-up":     follower.Serve,
 		"holds":         e.expireHolds,
 		"housekeeping":  e.keepHouse,
 	} {

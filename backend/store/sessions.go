@@ -117,9 +117,11 @@ func (q Queries) Start(id string) (start session.Start, err error) {
 // SaveStart adds or changes a start.
 func (tx *Tx) SaveStart(start session.Start) error { return tx.db.Save(&start).Error }
 
-// AutomaticStarts counts the automatic starts that left the queue after a time.
-func (q Queries) AutomaticStarts(after stamp.Time) (int, error) {
-	return count(q.db.Table("starts").Where("principal = ? AND admitted_at > ?", principal.Trigger, after))
+// AutomaticStarts counts the automatic starts that left the queue after a time. A round of follow-up is one.
+func (q Queries) AutomaticStarts(after stamp.Time) (n int, err error) {
+	err = q.db.Raw(`SELECT (SELECT COUNT(*) FROM starts WHERE principal = ? AND admitted_at > ?)
+		+ (SELECT COUNT(*) FROM rounds WHERE admitted_at > ?)`, principal.Trigger, after, after).Scan(&n).Error
+	return n, err
 }
 
 // Untouched reports whether a session has never launched and holds only its prompt, so that nothing is

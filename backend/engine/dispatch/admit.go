@@ -18,7 +18,13 @@ func admit(tx *store.Tx, gate *admission.Gate, c admission.Candidate) (verdict a
 	if err != nil {
 		return verdict, err
 	}
-	c.Host, c.First = p.Host, start.AdmittedAt == 0
+	var round bool
+	if s.FollowUps > 0 {
+		if round, err = tx.RoundQueued(s.ID); err != nil {
+			return verdict, err
+		}
+	}
+	c.Host, c.First = p.Host, start.AdmittedAt == 0 || round
 	verdict = gate.Admit(c)
 	state := trigger.Queued
 	switch verdict.Reason {
@@ -30,7 +36,12 @@ func admit(tx *store.Tx, gate *admission.Gate, c admission.Candidate) (verdict a
 	default:
 		s.Detail = verdict.Reason
 	}
-	if err := tx.SaveSession(s); err != nil || !c.First {
+	if round && verdict.Reason == "" {
+		if err := tx.AdmitRound(s.ID); err != nil {
+			return verdict, err
+		}
+	}
+	if err := tx.SaveSession(s); err != nil || !c.First || round {
 		return verdict, err
 	}
 	if err := tx.SaveStart(start); err != nil || s.EventID == "" {

@@ -29,7 +29,7 @@ func (k *Keeper) Outcome(ctx context.Context, w workspace.Workspace) string {
 	}
 	switch {
 	case w.PullNumber != 0:
-		return fmt.Sprintf("PR #%d", w.PullNumber)
+		return w.PullState.Outcome(w.PullNumber)
 	case changes.FileCount == 0:
 		return "no changes"
 	case changes.FileCount == 1:
@@ -65,7 +65,7 @@ func (k *Keeper) findPull(ctx context.Context, w workspace.Workspace) int {
 // NotePull records the pull request of a workspace's branch.
 func (k *Keeper) NotePull(workspaceID string, pull github.PullRequest) error {
 	return k.Store.Write(func(tx *store.Tx) error {
-		_, err := tx.EditWorkspace(workspaceID, func(w *workspace.Workspace) { w.PullNumber, w.PullURL = pull.Number, pull.URL })
+		_, err := tx.EditWorkspace(workspaceID, func(w *workspace.Workspace) { w.PullNumber, w.PullURL, w.PullState = pull.Number, pull.URL, "" })
 		return err
 	})
 }

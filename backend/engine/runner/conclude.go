@@ -221,6 +221,9 @@ func finish(tx *store.Tx, s session.Session, outcome string) error {
 }
 
 func complete(tx *store.Tx, s session.Session, outcome string) error {
+	if s.PullState != "" { // it may have ended since the outcome was worked out
+		outcome = s.PullState.Outcome(s.PullNumber)
+	}
 	s.Apply(session.Finish, outcome)
 	s.Interruptions, s.ActiveAt = 0, tx.Now
 	return errors.Join(tx.SaveSession(s), announce(tx, s, config.NoticeFinished, "“"+s.Title+"” has finished", outcome))

@@ -41,6 +41,9 @@ func (r *run) launch(ctx context.Context) error {
 			_, failure := r.Keeper.Clear(ctx, place)
 			return errors.Join(failure, err)
 		}
+		if err == nil && s.FollowUps > 0 {
+			err = r.Keeper.CatchUp(ctx, place)
+		}
 		if err == nil && s.Progress != nil {
 			needsAgent, err = r.conduct(ctx, place, brief)
 			brief = nil

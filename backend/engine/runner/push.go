@@ -33,6 +33,12 @@ func (r *run) push(ctx context.Context, place *keeper.Place, current pipeline.Ru
 	}
 	words := current.Pass().Confirmed
 	if words == nil {
+		switch end, err := r.Keeper.PullEnded(ctx, place); {
+		case err != nil:
+			return err
+		case end != "":
+			doubt = strings.TrimSpace(fmt.Sprintf("Pull request #%d was %s, so this opens a new one. %s", place.PullNumber, end, doubt))
+		}
 		if words, err = r.confirm(doubt); words == nil {
 			return err
 		}

@@ -88,6 +88,10 @@ func (s *Source) Context(ctx context.Context, about source.About) (source.Contex
 	if err != nil {
 		return source.Context{}, err
 	}
+	return logsOf(ctx, client, repo, jobs)
+}
+
+func logsOf(ctx context.Context, client *github.Client, repo string, jobs []job) (source.Context, error) {
 	if len(jobs) == 0 {
 		return source.Context{
 			Summary: "a note that the run has no log",

@@ -26,6 +26,9 @@ func TestEveryRouteConforms(t *testing.T) {
 	r.CloseIssue(r.OpenIssue(Issue{Title: "Bare", Author: Stranger}))
 	pull := r.OpenIssue(Issue{Title: "Pull", PullRequest: true, Labels: []string{"bug"}, Assignees: []string{Teammate}})
 	r.CloseIssue(r.OpenIssue(Issue{Title: "Closed pull", PullRequest: true}))
+	review := r.Review(pull, Review{Body: "Not yet", Lines: []LineComment{{Path: "a.txt", Line: "a", Body: "Why?"}}})
+	r.DismissReview(pull, r.Review(pull, Review{Author: Stranger}))
+	r.Merge(pull)
 	deleted, moved := r.OpenIssue(Issue{Title: "Deleted"}), r.OpenIssue(Issue{Title: "Moved"})
 	r.DeleteIssue(deleted)
 	r.TransferIssue(moved, s.AddRepo("maintainer/notes"))
@@ -46,7 +49,7 @@ func TestEveryRouteConforms(t *testing.T) {
 	fill := strings.NewReplacer(
 		"{owner}", "acme", "{repo}", "api", "{username}", Teammate, "{name}", "bug", "{branch}", "fix/it", "{workflow_id}", "ci.yml",
 		"{run_id}", fmt.Sprint(failed), "{attempt_number}", "1", "{job_id}", job,
-		"{issue_number}", fmt.Sprint(full), "{pull_number}", fmt.Sprint(pull))
+		"{issue_number}", fmt.Sprint(full), "{pull_number}", fmt.Sprint(pull), "{review_id}", fmt.Sprint(review))
 	// everyRoute asks each route under prefix, and wants status from it.
 	everyRoute := func(prefix string, status func(*route) int, headers ...string) {
 		for _, rt := range routes {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -22,6 +23,8 @@ type pull struct {
 	head, base string
 	sha        string // The head when it was opened, which stands in once the branch is gone.
 	draft      bool
+	merged     time.Time
+	reviews    []*review
 }
 
 // Pulls returns every pull request, oldest first.
@@ -57,11 +60,7 @@ func listPulls(c *call) answer {
 	return page(c, "", pulls, func(i *issue) object { return c.repo.pullJSON(i, heads) })
 }
 
-func getPull(c *call) answer {
-	i := c.repo.issue(c.number("pull_number"))
-	if i == nil || i.pull == nil || !i.listed() {
-		return notFound()
-	}
+func getPull(c *call, i *issue) answer {
 	return jsonAnswer(http.StatusOK, c.repo.fullPullJSON(i, c.repo.heads()))
 }
 
@@ -128,7 +127,7 @@ func (p *pull) tips(heads map[string]string) (base, head string) {
 func (r *Repo) pullLinksJSON(i *issue) object {
 	web := r.web("pull", i.number)
 	return object{
-		"url": r.api("pulls", i.number), "html_url": web, "diff_url": web + ".diff", "patch_url": web + ".patch", "merged_at": nil,
+		"url": r.api("pulls", i.number), "html_url": web, "diff_url": web + ".diff", "patch_url": web + ".patch", "merged_at": orNull(i.pull.merged),
 	}
 }
 
@@ -164,6 +163,6 @@ func (r *Repo) fullPullJSON(i *issue, heads map[string]string) object {
 	return r.pullJSON(i, heads).with(object{
 		"commits": r.commitsBetween(base, head), "changed_files": files, "additions": additions, "deletions": deletions,
 		"comments": len(i.comments), "review_comments": 0, "maintainer_can_modify": false,
-		"merged": false, "merged_by": nil, "mergeable": nil, "mergeable_state": "unknown",
+		"merged": !i.pull.merged.IsZero(), "merged_by": nil, "mergeable": nil, "mergeable_state": "unknown",
 	})
 }

@@ -44,7 +44,9 @@ var routes = []*route{
 	{method: "POST", path: repoPath + "/issues/{issue_number}/assignees", serve: onIssue(addAssignees)},
 	{method: "GET", path: repoPath + "/pulls", query: paging + " state head base sort direction", serve: listPulls},
 	{method: "POST", path: repoPath + "/pulls", serve: createPull},
-	{method: "GET", path: repoPath + "/pulls/{pull_number}", serve: getPull},
+	{method: "GET", path: repoPath + "/pulls/{pull_number}", serve: onPull(getPull)},
+	{method: "GET", path: repoPath + "/pulls/{pull_number}/reviews", query: paging, serve: onPull(listReviews)},
+	{method: "GET", path: repoPath + "/pulls/{pull_number}/reviews/{review_id}/comments", query: paging, serve: onPull(listReviewComments)},
 }
 
 // findRoute returns the route for an escaped path, and the values of its placeholders.
