@@ -114,7 +114,7 @@ test("a run that finds fault is retried, skipped, sent back and stopped", async 
   await checkView(page, "run-tests-narrow");
   await tests.getByRole("button", { name: "Run once" }).click();
   const push = await card("Open the pull request?");
-  await expect(push).toContainText("Tests: still fails.");
+  await expect(push.getByText("Tests: still fails. It deletes 1 test file.")).toBeInViewport();
   await expect(push.getByRole("group", { name: "Deleted test files" })).toHaveText("tests/old.sh");
   await checkView(page, "run-push-narrow");
   await push.getByRole("button", { name: "Show the diff" }).click();

@@ -4,6 +4,7 @@ import type { Proposal, RunDetail } from "@/api";
 import { Card, type RequestProps } from "@/features/session/requests/Card";
 import { Button } from "@/ui/Button";
 import { Field, Input, Textarea } from "@/ui/Field";
+import { count } from "@/ui/format";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
 import { LongText } from "@/ui/text/LongText";
@@ -80,8 +81,18 @@ export function TestsCard(props: RequestProps) {
   );
 }
 
-// A card is unmounted when the user goes to read an earlier step, which must not cost them their words.
-const edited = new Map<string, Proposal>();
+// An edit lasts as long as the suggestion that it replaced: through reading an earlier step, which unmounts
+// the card, and through being asked again. A description with another verdict in it starts afresh.
+const edits = new Map<string, string>();
+
+/** Enough rows to read what would be published without scrolling, up to `most`. */
+function rowsFor(text: string, most: number): number {
+  const perRow = 75;
+  return Math.min(
+    most,
+    text.split("\n").reduce((rows, line) => rows + 1 + Math.floor(line.length / perRow), 0),
+  );
+}
 
 /** Shows the evidence and the words to publish. Nothing leaves the computer until it is confirmed. */
 export function PushCard(props: RequestProps) {
@@ -89,15 +100,18 @@ export function PushCard(props: RequestProps) {
   const { reason, proposal = { message: "", title: "", body: "" }, call } = request.ask;
   const run = use(RunContext);
   const pass = run?.passes.at(-1);
-  const [words, setWords] = useState(edited.get(request.id) ?? proposal);
+  const key = (field: keyof Proposal) => `${session.id} ${field} ${proposal[field]}`;
+  const kept = (field: keyof Proposal) => edits.get(key(field)) ?? proposal[field];
+  const [words, setWords] = useState({ message: kept("message"), title: kept("title"), body: kept("body") });
   const bind = (field: keyof Proposal) => ({
     value: words[field],
     onChange: ({ target }: { target: { value: string } }) => {
-      const next = { ...words, [field]: target.value };
-      edited.set(request.id, next);
-      setWords(next);
+      edits.set(key(field), target.value);
+      setWords({ ...words, [field]: target.value });
     },
   });
+  const deleted = pass?.receipt?.deletedTests.length;
+  const warning = [reason, deleted && `It deletes ${count(deleted, "test file")}.`].filter(Boolean).join(" ");
   const refuse = refusal(run);
   return (
     <Card
@@ -109,26 +123,27 @@ export function PushCard(props: RequestProps) {
         decision: words.title.trim() ? { allow: true, proposal: words } : undefined,
       }}
       refuse={refuse}
-      actions={(answer) => refuse.question && <Button onClick={() => answer({ allow: false })}>Stop</Button>}
+      actions={(answer) => (
+        <>
+          {onShowChanges && (
+            <Button icon={FileDiff} onClick={onShowChanges}>
+              Show the diff
+            </Button>
+          )}
+          {refuse.question && (
+            <Button variant="ghost" onClick={() => answer({ allow: false })}>
+              Stop
+            </Button>
+          )}
+        </>
+      )}
       footnote={
-        <p className="wrap-anywhere -mt-1 text-muted text-sm">
-          Commits every change and pushes {call.target}. Merging stays with you.
-        </p>
+        <p className="wrap-anywhere -mt-1 text-muted text-sm">Commits every change and pushes {call.target}.</p>
       }
     >
-      {reason && (
-        <Notice>
-          <Sentence text={reason} /> Nothing proves this change.
-        </Notice>
-      )}
       {pass?.receipt && <ReceiptView receipt={pass.receipt} seq={pass.seq ?? 0} />}
-      {onShowChanges && (
-        <Button icon={FileDiff} className="self-start" onClick={onShowChanges}>
-          Show the diff
-        </Button>
-      )}
       <Field label="Commit message">
-        <Textarea rows={Math.min(words.message.split("\n").length, 5)} {...bind("message")} />
+        <Textarea rows={rowsFor(words.message, 5)} {...bind("message")} />
       </Field>
       {!session.pullNumber && (
         <>
@@ -138,9 +153,15 @@ export function PushCard(props: RequestProps) {
             </Field>
           </div>
           <Field label="Description">
-            <Textarea rows={Math.min(words.body.split("\n").length + 1, 12)} {...bind("body")} />
+            <Textarea rows={rowsFor(`${words.body}\n`, 12)} {...bind("body")} />
           </Field>
         </>
+      )}
+      {/* By the buttons, because a small window shows only the end of the card. */}
+      {warning && (
+        <Notice>
+          Check before you push. <Sentence text={warning} />
+        </Notice>
       )}
     </Card>
   );

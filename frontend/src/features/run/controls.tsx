@@ -4,13 +4,13 @@ import { Button } from "@/ui/Button";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 
 /** Starts any step that the run has reached afresh, or skips the current one. */
-export function StepMenu({ run: { id, steps, progress } }: { run: RunDetail }) {
+export function StepMenu({ run: { id, steps, progress, pipeline } }: { run: RunDetail }) {
   const retry = useAction("runs.retry");
   const skip = useAction("runs.skip");
   const reached = steps.slice(0, (progress?.current ?? 0) + 1);
   const open = reached.at(-1);
   const trigger = (
-    <Button size="sm" variant="ghost" className="mt-0.5 text-muted">
+    <Button size="sm" variant="ghost" title={`Pipeline: ${pipeline.name}`} className="mt-0.5 text-muted">
       Steps
       <ChevronDown size={12} />
     </Button>

@@ -87,7 +87,7 @@ function Title({ session: { id, title } }: { session: SessionDetail }) {
 }
 
 function Origin({ session }: { session: SessionDetail }) {
-  const { projectId, triggerName, eventLabel, eventUrl, createdAt, progress, reassignedTo = [] } = session;
+  const { projectId, triggerName, eventLabel, eventUrl, createdAt, reassignedTo = [] } = session;
   const reassigned = `Now assigned to ${reassignedTo.map((login) => `@${login}`).join(", ")}`;
   const project = useOp("projects.get", { id: projectId }, { enabled: !triggerName }).data;
   return (
@@ -102,7 +102,6 @@ function Origin({ session }: { session: SessionDetail }) {
           <ExternalLink href={eventUrl}>{eventLabel}</ExternalLink>
         </>
       )}
-      {progress && <span className="@max-3xl:hidden truncate">{` · ${progress.pipeline}`}</span>}
       <span className={reassignedTo.length > 0 ? "@max-3xl:hidden" : undefined}>
         {" · "}
         <time dateTime={createdAt}>{clock(createdAt)}</time>

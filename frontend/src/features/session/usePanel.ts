@@ -11,19 +11,21 @@ function onRoomChange(listener: () => void) {
 /**
  * Whether the Changes panel shows. Beside the conversation it stays as it was left. In a narrow window it
  * covers the conversation, so there it opens only when asked. A request that is about the diff, named by
- * `wantedBy`, unfolds it until the user folds it again.
+ * `wantedBy`, unfolds it for this visit.
  */
 export function usePanel(wantedBy?: string) {
   const beside = useSyncExternalStore(onRoomChange, () => roomy.matches);
   const [folded, setFolded] = useState(() => localStorage.getItem(foldedKey) === "true");
   const [asked, setAsked] = useState(false);
-  const [dismissed, setDismissed] = useState<string>();
-  const unfolded = !folded || (wantedBy !== undefined && wantedBy !== dismissed);
+  const [served, setServed] = useState<string>();
+  if (wantedBy && wantedBy !== served) {
+    setServed(wantedBy);
+    setFolded(false);
+  }
   function toggle() {
     if (!beside) return setAsked(!asked);
-    setDismissed(wantedBy);
-    setFolded(unfolded);
-    localStorage.setItem(foldedKey, String(unfolded));
+    setFolded(!folded);
+    localStorage.setItem(foldedKey, String(!folded));
   }
-  return { open: beside ? unfolded : asked, covers: !beside && asked, toggle };
+  return { open: beside ? !folded : asked, covers: !beside && asked, toggle };
 }
