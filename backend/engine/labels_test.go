@@ -433,6 +433,8 @@ func TestARefusalIsToldOnceAndNotTriedAgain(t *testing.T) {
 	w.soon(func(t *assert.CollectT) { assert.Equal(t, 3, strings.Count(w.LogEnd(), "refused a write")) })
 	w.openQueue()
 	w.reaches(forced.SessionID, session.Finished)
+	w.clock.sleep(time.Minute)
+	w.notified("has finished") // Notices keep their order, so a second refusal would have come by now.
 	require.Len(t, w.notified("could not be updated"), 1)
 }
 
