@@ -52,6 +52,13 @@ func (r *Repo) DismissReview(number int, id int64) {
 	v.State = "DISMISSED"
 }
 
+// OpenPull opens a pull request from a branch that exists, as anyone who can read the repository may.
+func (r *Repo) OpenPull(author, head, base string) int {
+	p := &pull{head: head, base: base, sha: r.Head(head)}
+	defer r.change()()
+	return r.open(Issue{Title: "From " + head, Author: author}, p).number
+}
+
 // Merge marks a pull request as merged. Its base branch stays where it is.
 func (r *Repo) Merge(number int) {
 	defer r.change()()
