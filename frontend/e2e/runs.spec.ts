@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { checkView, expect, model, test } from "./fixture";
-import { addTrigger, longTitle, narrow } from "./scenes";
+import { addTrigger, changeSettings, longTitle, narrow } from "./scenes";
 import { sessionPage } from "./session-page";
 
 const testCommand = "sh tests/answer.sh";
@@ -10,7 +10,7 @@ function runPage(page: Page) {
   return { ...sessionPage(page), timeline, steps: timeline.getByRole("listitem") };
 }
 
-test("an issue becomes a proved pull request once the user confirms", async ({ page, stage, project, open }) => {
+test("an issue becomes a confirmed pull request, followed up until merged", async ({ page, stage, project, open }) => {
   const { card, changes, composer, conversation, reaches, steps } = runPage(page);
   await stage.commit("main", {
     answer: "wrong\n",
@@ -70,7 +70,29 @@ test("an issue becomes a proved pull request once the user confirms", async ({ p
     { Title: "Put the answer right", Body: expect.stringContaining("failed before, passes now") },
   ]);
   expect((await stage.call("triggers.get", { id })).rules).toEqual([`Bash(${testCommand})`]);
-  await checkView(page, "run-finished");
+  await steps.getByRole("link", { name: /^Plan/ }).click();
+  await expect(conversation.getByRole("heading", { name: "Plan", exact: true })).toBeInViewport();
+
+  await stage.script(
+    "Carry out this plan",
+    model.read("answer"),
+    model.write("answer", "quite right\n"),
+    model.say("Done."),
+  );
+  await stage.requestChanges(2, "Say how right it is.");
+  await changeSettings(stage, { checkSeconds: 1 });
+  await expect(page.locator("main header")).toContainText("1 follow-up");
+  await row.click();
+  const update = await card("Push these changes?");
+  await expect(changes).toContainText("quite right");
+  await checkView(page, "run-follow-up");
+  await update.getByRole("button", { name: /^Push/ }).click();
+  await reaches("Finished");
+  await stage.merge(2);
+  await expect(conversation).toContainText("Pull request #2 was merged.");
+  await checkView(page, "run-merged");
+  await conversation.getByRole("button", { name: "Archive" }).click();
+  await expect(conversation).toContainText("This session is archived.");
 });
 
 test("a run that finds fault is retried, skipped, sent back and stopped", async ({ page, stage, project, open }) => {
@@ -121,7 +143,7 @@ test("a run that finds fault is retried, skipped, sent back and stopped", async 
   await expect(changes).toContainText("tests/old.sh");
   await page.getByRole("button", { name: "Hide changes" }).click();
 
-  await stage.script("Keep the old test", model.hang());
+  await stage.script("Carry out", model.hang());
   await page.keyboard.press("Escape");
   await expect(push.getByRole("button", { name: "Send back" })).toBeDisabled();
   await push.getByLabel("What should Execute change?").fill("Keep the old test");
@@ -131,7 +153,6 @@ test("a run that finds fault is retried, skipped, sent back and stopped", async 
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(conversation.getByRole("button", { name: "Continue" })).toBeVisible();
   await checkView(page, "run-stopped-narrow");
-  await stage.script("Carry out", model.hang());
   await choose("Steps", "Retry Execute");
   await expect(steps.first()).toContainText("Execute: working4 rounds");
   expect(await stage.pulls()).toEqual([]);

@@ -80,6 +80,8 @@ export async function startStage() {
     /** Commits files on GitHub, not in the checkout. */
     commit: (branch: string, files: Record<string, string>) => scene<string>("commit", { name: branch, files }),
     pulls: async () => (await scene<Pull[] | null>("pulls")) ?? [],
+    requestChanges: (number: number, text: string) => scene("requestChanges", { number, text }),
+    merge: (number: number) => scene("merge", { number }),
     /** Without access, GitHub answers 404 for acme/api. */
     setAccess: (on: boolean) => scene("access", { on }),
     setOffline: (on: boolean) => scene("offline", { on }),

@@ -47,6 +47,10 @@ func (s scene) do(c command) (any, error) {
 		return s.Repo.Commit(c.Name, c.Files), nil
 	case "pulls":
 		return s.Repo.Pulls(), nil
+	case "requestChanges":
+		s.Repo.Review(c.Number, fakegithub.Review{Body: c.Text})
+	case "merge":
+		s.Repo.Merge(c.Number)
 	case "access":
 		if c.On {
 			s.Repo.RestoreAccess()

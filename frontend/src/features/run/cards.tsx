@@ -112,14 +112,16 @@ export function PushCard(props: RequestProps) {
   });
   const deleted = pass?.receipt?.deletedTests.length;
   const warning = [reason, deleted && `It deletes ${count(deleted, "test file")}.`].filter(Boolean).join(" ");
+  // It may have ended on GitHub since anyone looked, so the words for a new one are always shown.
+  const pull = !session.pullState && session.pullNumber;
   const refuse = refusal(run);
   return (
     <Card
       {...props}
       icon={GitPullRequest}
-      title={session.pullNumber ? `Push to pull request #${session.pullNumber}?` : "Open the pull request?"}
+      title={pull ? "Push these changes?" : "Open the pull request?"}
       accept={{
-        label: session.pullNumber ? "Push" : "Open pull request",
+        label: pull ? "Push" : "Open pull request",
         decision: words.title.trim() ? { allow: true, proposal: words } : undefined,
       }}
       refuse={refuse}
@@ -145,18 +147,17 @@ export function PushCard(props: RequestProps) {
       <Field label="Commit message">
         <Textarea rows={rowsFor(words.message, 5)} {...bind("message")} />
       </Field>
-      {!session.pullNumber && (
-        <>
-          <div data-unanswered>
-            <Field label="Title" error={words.title.trim() ? undefined : "A pull request needs a title."}>
-              <Input {...bind("title")} />
-            </Field>
-          </div>
-          <Field label="Description">
-            <Textarea rows={rowsFor(`${words.body}\n`, 12)} {...bind("body")} />
-          </Field>
-        </>
-      )}
+      <div data-unanswered>
+        <Field label="Title" error={words.title.trim() ? undefined : "A pull request needs a title."}>
+          <Input {...bind("title")} />
+        </Field>
+      </div>
+      <Field
+        label="Description"
+        hint={pull && `While pull request #${pull} is open, it keeps its own title and description.`}
+      >
+        <Textarea rows={rowsFor(`${words.body}\n`, 12)} {...bind("body")} />
+      </Field>
       {/* By the buttons, because a small window shows only the end of the card. */}
       {warning && (
         <Notice>
