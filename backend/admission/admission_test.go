@@ -100,7 +100,7 @@ func TestAGateKeepsEveryLimit(t *testing.T) {
 			s := c.Session
 			fresh, inFolder := s.Automatic && c.First, s.Choices.Workspace == workspace.Folder
 			blocked := (limited && s.Choices.Profile == "a") ||
-				(inFolder && (folders[s.ProjectID] > 0 || (fresh && c.FolderProblem != ""))) ||
+				(inFolder && (folders[s.ProjectID] > 0 || c.FolderProblem != "")) ||
 				(s.Automatic && automatic == gate.Settings.AutoAtOnce) || (fresh && today == gate.Settings.AutoPerDay) ||
 				(gate.Settings.FocusLimit > 0 && len(gate.Active) == gate.Settings.FocusLimit)
 			require.Equal(t, blocked, gate.Admit(c).Reason != "")

@@ -29,7 +29,7 @@ type Candidate struct {
 	// First is true until the session has been admitted once, and again for each round of follow-up. One that only
 	// resumes is not a new start.
 	First bool
-	// FolderProblem says why the project folder is not fit for an automatic start, if it is not.
+	// FolderProblem says why the project folder is not fit for it to start in by itself, if it is not.
 	FolderProblem string
 	Insist        Insistence
 }
@@ -98,7 +98,7 @@ func (g *Gate) judge(c Candidate) Verdict {
 		return Verdict{Reason: fmt.Sprintf("%s at once is the limit", english.Plural(g.Settings.AutoAtOnce, "automatic session", "")), Capped: true}
 	case g.AtFocusLimit():
 		return Verdict{Reason: fmt.Sprintf("the focus limit is %d", g.Settings.FocusLimit)}
-	case s.Automatic && c.First && inFolder(s):
+	case inFolder(s):
 		return Verdict{Reason: c.FolderProblem}
 	}
 	return Verdict{}

@@ -27,6 +27,13 @@ func (e *Engine) onDisk(ref string) (s session.Session, w workspace.Workspace, e
 	if w.State == workspace.Planned {
 		return s, w, fault.New(fault.Conflict, "“%s” has no workspace yet.", s.Title)
 	}
+	p, err := e.store.Project(s.ProjectID)
+	if err == nil {
+		_, err = os.Stat(p.Path)
+	}
+	if err != nil {
+		return s, w, p.Missing(err)
+	}
 	if _, err := os.Stat(w.Path); err != nil || w.State == workspace.Removed {
 		return s, w, fault.New(fault.Conflict, "The worktree of “%s” has been removed. Restore it on the Worktrees tab, or with `switchboard worktree restore %s`.", s.Title, s.ID)
 	}

@@ -26,8 +26,10 @@ type AddProject struct {
 
 // UpdateProject replaces the parts that are set.
 type UpdateProject struct {
-	ID       string            `json:"id"`
-	Name     *string           `json:"name,omitzero"`
+	ID   string  `json:"id"`
+	Name *string `json:"name,omitzero"`
+	// Path is where the project's folder is now, after it was moved.
+	Path     *string           `json:"path,omitzero"`
 	Defaults *session.Choices  `json:"defaults,omitzero"`
 	Commands *project.Commands `json:"commands,omitzero"`
 }

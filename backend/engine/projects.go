@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"switchboard/backend/engine/dispatch"
@@ -94,11 +95,8 @@ func readCheckout(ctx context.Context, p *project.Project) error {
 			picked.Name = remotes[max(0, slices.IndexFunc(remotes, func(r github.Remote) bool { return r.Name == "origin" }))].Name
 		}
 	}
-	if picked.Repo != p.Repo || picked.Name != p.Remote {
-		p.DefaultBranch = ""
-	}
 	p.Path, p.Host, p.Repo, p.Remote = repo.Dir, picked.Host, picked.Repo, picked.Name
-	if p.DefaultBranch == "" && p.Remote != "" {
+	if p.DefaultBranch = ""; p.Remote != "" {
 		p.DefaultBranch, err = repo.DefaultBranch(ctx, p.Remote)
 	}
 	if p.DefaultBranch == "" && err == nil {
@@ -115,8 +113,11 @@ func (e *Engine) refreshProject(ctx context.Context, ref string) (project.Projec
 		return was, err
 	}
 	now := was
-	if err := readCheckout(ctx, &now); err != nil || now == was {
-		return was, err
+	if err := readCheckout(ctx, &now); err != nil {
+		return was, was.Missing(err)
+	}
+	if now.DefaultBranch = e.defaultBranch(ctx, now, was); now == was {
+		return was, nil
 	}
 	return write(e, func(tx *store.Tx) (project.Project, error) {
 		p, err := tx.Project(was.ID)
@@ -131,6 +132,18 @@ func (e *Engine) refreshProject(ctx context.Context, ref string) (project.Projec
 		p.Host, p.Repo, p.Remote, p.Problem, p.DefaultBranch = now.Host, now.Repo, now.Remote, now.Problem, now.DefaultBranch
 		return p, errors.Join(tx.SaveProject(p), dispatch.PauseUnfit(tx))
 	})
+}
+
+// defaultBranch settles a difference between what the checkout says now and what is stored. Either can be out
+// of date, so GitHub decides if it answers.
+func (e *Engine) defaultBranch(ctx context.Context, now, was project.Project) string {
+	if now.DefaultBranch == was.DefaultBranch || now.Repo == "" || now.Source() != was.Source() {
+		return now.DefaultBranch
+	}
+	ctx, cancel := context.WithTimeout(github.Urgent(ctx), 3*time.Second)
+	defer cancel()
+	repository, _ := e.github.Client(now.Host).Repository(ctx, now.Repo)
+	return cmp.Or(repository.DefaultBranch, was.DefaultBranch)
 }
 
 // gitHubProject is refreshProject for what needs a repository on GitHub.
@@ -170,7 +183,12 @@ func (e *Engine) Project(_ context.Context, in Ref) (project.Project, error) {
 }
 
 // UpdateProject changes a project. Commands that the user types are approved by that.
-func (e *Engine) UpdateProject(_ context.Context, in UpdateProject) (project.Project, error) {
+func (e *Engine) UpdateProject(ctx context.Context, in UpdateProject) (project.Project, error) {
+	if in.Path != nil {
+		if err := e.relocate(ctx, in.ID, *in.Path); err != nil {
+			return project.Project{}, err
+		}
+	}
 	return write(e, func(tx *store.Tx) (project.Project, error) {
 		p, err := tx.Project(in.ID)
 		if err != nil {
@@ -268,6 +286,9 @@ func (e *Engine) RepoFacts(ctx context.Context, in Ref) (facts RepoFacts, err er
 		return facts, err
 	}
 	facts.DefaultBranch = repository.DefaultBranch
+	if err := e.store.Write(func(tx *store.Tx) error { return tx.SetDefaultBranch(p.Host, p.Repo, facts.DefaultBranch) }); err != nil {
+		return facts, err
+	}
 	workflows, err := client.Workflows(ctx, p.Repo)
 	if err != nil {
 		return facts, err

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"switchboard/backend/agent"
@@ -138,6 +139,22 @@ func (e *Engine) redirect(ctx context.Context, ref string, move func(*store.Tx, 
 	return e.Run(ctx, Ref{s.ID})
 }
 
+// sendToRun makes sure that the user's words reach a step that can act on them, now or later.
+func sendToRun(tx *store.Tx, sessionID, text string, images []agent.Image) error {
+	run, err := tx.Run(sessionID)
+	switch {
+	case err != nil:
+		return err
+	case run.Talking() && (run.Step().Review == nil || run.WorkStep() < 0):
+		return errors.Join(runner.Note(tx, sessionID, text), tx.Prompt(sessionID, text, images))
+	case len(images) > 0:
+		return fault.Field("images", "Only a step that is at work takes images. Send the text alone, or wait for one.")
+	case run.Open() && run.WorkStep() < 0:
+		return errors.Join(runner.Note(tx, sessionID, text), tx.Say(sessionID, session.MessageAnswer, text))
+	}
+	return runner.Amend(tx, sessionID, text)
+}
+
 // atAgent reports whether a message to a session would reach an agent as things stand.
 func atAgent(q store.Queries, s session.Session) (bool, error) {
 	if s.Progress == nil {
@@ -153,6 +170,7 @@ func retryRun(tx *store.Tx, sessionID string) error {
 		if run.Pass().State == pipeline.Faulted {
 			run.GoTo(run.Pass().Step, "", nil, tx.Now)
 		}
+		run.Pass().Starts = 0
 		return tx.Say(sessionID, session.MessageNotice, "Trying again.")
 	})
 }

@@ -116,9 +116,12 @@ func TestNothingLeavesBeforeTheUserConfirms(t *testing.T) {
 	ref := engine.Ref{ID: w.events(tr, started)[0].SessionID}
 
 	w.asks(ref.ID, agent.AskPlan)
+	w.send(ref.ID, "Leave the database alone")
 	do(w, api.ContinueRun, ref)
 	require.Equal(t, testCommand, w.asks(ref.ID, agent.AskTests).Ask.Call.Target)
-	require.True(t, slices.ContainsFunc(w.Model.Requests(), func(r fakemodel.Request) bool { return strings.Contains(r.Text, "# Put it right") }))
+	require.True(t, slices.ContainsFunc(w.Model.Requests(), func(r fakemodel.Request) bool {
+		return strings.Contains(r.Text, "# Put it right") && strings.Contains(r.Text, "Leave the database alone")
+	}))
 	require.Equal(t, 1, do(w, api.GetTrigger, engine.Ref{ID: tr.ID}).Busy)
 	do(w, api.Answer, engine.Answer{Session: ref.ID, Decision: agent.Decision{Allow: true}, Scope: session.ScopeTrigger})
 
@@ -130,12 +133,12 @@ func TestNothingLeavesBeforeTheUserConfirms(t *testing.T) {
 	// What is confirmed is what was proved: an edit meanwhile gets a new receipt, and is shown again.
 	path := w.reaches(ref.ID, session.NeedsYou).Path
 	w.write(filepath.Join(path, "answer"), "quite right\n")
-	do(w, api.ContinueRun, ref)
-	w.asks(ref.ID, agent.AskPush)
-	w.nothingLeft()
-
 	words.Title, words.Message = "Put it right", "A message of my own"
 	do(w, api.Answer, engine.Answer{Session: ref.ID, Decision: agent.Decision{Allow: true, Proposal: &words}})
+	require.Equal(t, words, *w.asks(ref.ID, agent.AskPush).Ask.Proposal)
+	w.nothingLeft()
+
+	do(w, api.ContinueRun, ref)
 	w.reaches(ref.ID, session.Finished)
 	require.Equal(t, "Put it right", w.Repo.Pulls()[0].Title)
 	require.Equal(t, "A message of my own", w.git(path, "log", "-1", "--format=%s"))
@@ -159,7 +162,7 @@ func TestUnattendedAnswersPlansQuestionsAndWaitsButNotPermissionsOrFailingTests(
 	require.Contains(t, w.asks(id, agent.AskPush).Ask.Reason, "still fails")
 	w.nothingLeft()
 
-	w.fixes("Now:\nMend it properly", "right\n")
+	w.fixes("Do what the user has added last", "right\n")
 	w.send(id, "Mend it properly")
 	w.asks(id, agent.AskTests)
 	w.allow(id)
@@ -228,7 +231,49 @@ func TestARejectedPushStopsWithGitsReasonAndLosesNothing(t *testing.T) {
 
 	w.git(s.Path, "pull", "--rebase", "origin", s.Branch)
 	do(w, api.ContinueRun, engine.Ref{ID: id})
+	require.Contains(t, w.asks(id, agent.AskPush).Ask.Reason, "files have changed")
+	w.allow(id)
 	require.Equal(t, "PR #1", w.reaches(id, session.Finished).Detail)
+}
+
+func TestAPlanOfItsOwnGainsAnUnattendedStepNothing(t *testing.T) {
+	w := newWorld(t)
+	w.define(pipeline.Step{Name: "Look", Kind: pipeline.Agent, Prompt: "Look around"})
+	w.Model.On("Look around", fakemodel.Tool("EnterPlanMode", fakemodel.Input{}), fakemodel.Tool("ExitPlanMode", fakemodel.Input{}), fakemodel.Bash("rm README.md"))
+	id := w.run("Mine", everything)
+	require.Equal(t, "rm README.md", w.asks(id, agent.AskPermission).Ask.Call.Target)
+	require.Contains(t, w.said(id), "approved for you")
+}
+
+func TestLeaveThatATriggerTakesBackIsGoneFromItsRuns(t *testing.T) {
+	w := newWorld(t)
+	seat := w.crowd()
+	// Named like a built-in one's id, which must not confuse the two.
+	p := do(w, api.SavePipeline, engine.SavePipeline{Definition: pipeline.Definition{Name: "Ship", Steps: []pipeline.Step{shell("Make", "touch made"), {Name: "Push", Kind: pipeline.Push}}}})
+	require.True(t, do(w, api.GetPipeline, engine.Ref{ID: "ship"}).BuiltIn)
+	tr := w.onIssues(func(d *trigger.Draft) { d.Runs = &pipeline.Start{Pipeline: p.Name, Leave: everything} })
+	w.label("One")
+	w.check(tr)
+	id := w.events(tr, queued)[0].SessionID
+	tr.Runs.AutoPush = false
+	do(w, api.UpdateTrigger, engine.UpdateTrigger{ID: tr.ID, Draft: tr.Draft})
+	do(w, api.StopSession, engine.Ref{ID: seat})
+	w.asks(id, agent.AskPush)
+	w.nothingLeft()
+}
+
+func TestACommandThatTheUserStartsIsNotRepeatedUnasked(t *testing.T) {
+	w := newWorld(t)
+	deploy := shell("Deploy", "touch begun; tail -f /dev/null")
+	deploy.Wait = true
+	w.define(deploy)
+	id := w.run("Mine", pipeline.Leave{})
+	path := w.reaches(id, session.NeedsYou).Path
+	w.allow(id)
+	w.appears(filepath.Join(path, "begun"))
+	w.quit()
+	w.open()
+	require.Contains(t, w.asks(id, agent.AskStep).Ask.Reason, "part of its work")
 }
 
 func TestATriggerPausesWhenItsPipelineNoLongerFits(t *testing.T) {

@@ -85,21 +85,19 @@ func (e *Engine) Send(_ context.Context, in SendMessage) (session.Session, error
 	}
 	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
 		text := strings.TrimSpace(in.Text)
-		switch heard, err := atAgent(tx.Queries, s); {
-		case err != nil:
-			return err
-		case heard:
-			return tx.Prompt(s.ID, text, in.Images)
-		case len(in.Images) > 0:
-			return fault.Field("images", "Between its steps a run takes only text. Send the images once a step is working.")
+		if s.Progress != nil {
+			return sendToRun(tx, s.ID, text, in.Images)
 		}
-		return runner.SendBack(tx, s.ID, text, nil)
+		return tx.Prompt(s.ID, text, in.Images)
 	})
 }
 
 // RetrySession lets a session that failed or was stopped carry on.
 func (e *Engine) RetrySession(_ context.Context, in Ref) (session.Session, error) {
 	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
+		if s.State == session.Queued {
+			return fault.New(fault.Conflict, "“%s” is in the queue (%s), and starts by itself. `switchboard queue start` starts it now.", s.Title, s.Detail)
+		}
 		if s.State != session.Failed && s.State != session.Stopped {
 			return fault.New(fault.Conflict, "“%s” has neither failed nor been stopped. Send it a message instead.", s.Title)
 		}

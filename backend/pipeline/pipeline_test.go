@@ -85,6 +85,11 @@ func TestAStepIsToldTheTaskEarlierResultsAndFindingsAsData(t *testing.T) {
 	require.True(t, strings.HasSuffix(text, "Do {{steps.plan}}"))
 	require.Equal(t, event, context)
 
+	skipped := pipeline.NewRun(ship(), pipeline.Leave{})
+	skipped.Skip(1)
+	_, context = skipped.Prompt("Do it", event)
+	require.Equal(t, event, context, "the first step that runs reads the event")
+
 	run.Succeed("1. {{task}}", 1)
 	text, context = run.Prompt("Do it", event)
 	require.Regexp(t, `<step-result-\w+>\n1\. \{\{task\}\}\n</step-result-\w+>$`, text)
@@ -100,6 +105,9 @@ func TestAStepIsToldTheTaskEarlierResultsAndFindingsAsData(t *testing.T) {
 		}
 	}
 	run.GoTo(run.WorkStep(), "Try this", nil, 1)
+	run.GoTo(run.WorkStep(), "", nil, 1)
+	text, _ = run.Prompt("Do it", event)
+	require.Contains(t, text, "Try this", "a retry keeps what the step was asked")
 	require.Equal(t, "Execute", run.Step().Name)
 	run.Succeed("done", 1)
 	run.Fault("again", 1)

@@ -29,6 +29,8 @@ type Run struct {
 	// Pipeline is a copy, so that editing a pipeline changes no run.
 	Pipeline Definition `gorm:"serializer:json"`
 	Leave    Leave      `gorm:"serializer:json"`
+	// Notes are all that the user has said to the run. Every later agent's step is told them.
+	Notes []string `gorm:"serializer:json"`
 	// Stopped says why the run has stopped at a fault, while it has.
 	Stopped string
 	// Passes is never empty. Only the last can be unfinished.
@@ -67,13 +69,17 @@ type Pass struct {
 	Cleared bool `json:"cleared,omitzero"`
 	// Result is the agent's answer, plan or findings, or the end of a command's output.
 	Result string `json:"result,omitzero"`
-	// Tests, Receipt and Confirmed belong to Push: the user's word on running the tests, what they showed,
-	// and what the user agreed to publish.
-	Tests     TestsWord        `json:"tests,omitzero"`
-	Receipt   *receipt.Receipt `json:"receipt,omitzero"`
-	Confirmed *agent.Proposal  `json:"confirmed,omitzero"`
-	StartedAt stamp.Time       `json:"startedAt,omitzero"`
-	EndedAt   stamp.Time       `json:"endedAt,omitzero"`
+	// Starts counts how often a command has been started since the user last had a say.
+	Starts int `json:"starts,omitzero"`
+	// Tests and Receipt belong to Push: the user's word on running the tests, and what they showed.
+	Tests   TestsWord        `json:"tests,omitzero"`
+	Receipt *receipt.Receipt `json:"receipt,omitzero"`
+	// Words are what the user agreed to publish with, and Shown the git tree that they were last asked about.
+	// Nothing but that tree is published on their word.
+	Words     *agent.Proposal `json:"words,omitzero"`
+	Shown     string          `json:"shown,omitzero"`
+	StartedAt stamp.Time      `json:"startedAt,omitzero"`
+	EndedAt   stamp.Time      `json:"endedAt,omitzero"`
 }
 
 // TestsWord is what the user said to running the tests for one Push.
@@ -117,9 +123,16 @@ func (r *Run) Done() bool { return !r.Open() && r.Pass().State != Faulted }
 // Talking reports whether an agent's step has begun and not ended.
 func (r *Run) Talking() bool { return r.Pass().State == Running && r.Step().Kind == Agent }
 
-// Waits reports whether the step that is due needs the user's word first.
+// Waits reports whether the open step needs the user's word before it starts.
 func (r *Run) Waits() bool {
-	return r.Pass().State == Due && r.Step().Wait && !r.Pass().Cleared && !r.Leave.Unattended
+	return r.Repeats() || (r.Pass().State == Due && r.Step().Wait && !r.Pass().Cleared && !r.Leave.Unattended)
+}
+
+// Repeats reports whether a command that a crash or a quit cut short may not simply be run again: it has been
+// cut short twice, or it is one that the user starts.
+func (r *Run) Repeats() bool {
+	starts := r.Pass().Starts
+	return r.Open() && (starts > 1 || (starts == 1 && r.Step().Wait))
 }
 
 // maxResult keeps a run's record, and the prompts that quote a result, small.
@@ -192,12 +205,24 @@ func (r *Run) Skip(now stamp.Time) {
 	r.onward()
 }
 
-// GoTo makes a step due again, for a reason from outside the run. ask may be empty.
+// GoTo makes a step due again, for a reason from outside the run. Without an ask, the step is told what it was told last time.
 func (r *Run) GoTo(step int, ask string, context *source.Context, now stamp.Time) {
 	if r.Stopped = ""; r.Open() {
 		r.end(Dropped, "", now)
 	}
-	r.Passes = append(r.Passes, Pass{Step: step, State: Due, Cleared: true, Feedback: &Feedback{Ask: ask, Context: context, Afresh: true}})
+	feedback := Feedback{Ask: ask, Context: context}
+	for _, pass := range r.Passes {
+		if ask == "" && pass.Step == step && pass.Feedback != nil {
+			feedback = *pass.Feedback
+		}
+	}
+	feedback.Afresh = true
+	r.Passes = append(r.Passes, Pass{Step: step, State: Due, Cleared: true, Feedback: &feedback})
+}
+
+// Within narrows a leave to what another also gives.
+func (l Leave) Within(other Leave) Leave {
+	return Leave{l.Unattended && other.Unattended, l.AutoPush && other.AutoPush}
 }
 
 // WorkStep returns the step that takes further work: the last agent's step so far that may edit, or -1.
@@ -225,15 +250,20 @@ const taskField = "task"
 
 func resultField(s Step) string { return "steps." + Key(s.Name) }
 
-// Prompt returns what the open pass's agent is sent. The event's text goes to the first agent's step.
+// Prompt returns what the open pass's agent is sent. The event's text goes to the first agent's step that is not skipped.
 func (r *Run) Prompt(task string, event *source.Context) (string, *source.Context) {
 	values := map[string]string{taskField: task}
 	for i, earlier := range r.Pipeline.Steps[:r.Pass().Step] {
 		values[resultField(earlier)] = prompt.Fence("step-result", cmp.Or(r.Result(i), "(nothing)"))
 	}
 	text := prompt.Expand(r.Step().Prompt, values)
-	if slices.IndexFunc(r.Pipeline.Steps, func(s Step) bool { return s.Kind == Agent }) != r.Pass().Step {
+	if slices.ContainsFunc(r.Passes, func(p Pass) bool {
+		return p.Step < r.Pass().Step && p.State == Passed && r.Pipeline.Steps[p.Step].Kind == Agent
+	}) {
 		event = nil
+	}
+	if len(r.Notes) > 0 {
+		text += "\n\nSince giving the task, the user has added this, oldest first:\n\n" + strings.Join(r.Notes, "\n\n")
 	}
 	feedback := cmp.Or(r.Pass().Feedback, &Feedback{})
 	if feedback.Ask != "" {

@@ -3,6 +3,9 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -91,4 +94,12 @@ func (p *Project) Type(typed Commands) {
 			p.Imported.Set(name, "")
 		}
 	}
+}
+
+// Missing returns the way out if the project's folder is gone, and otherwise cause.
+func (p Project) Missing(cause error) error {
+	if _, err := os.Stat(p.Path); p.Path == "" || !errors.Is(err, fs.ErrNotExist) {
+		return cause
+	}
+	return fault.New(fault.NeedsUser, "The folder of %s, %s, is gone. If it has moved, give its new place in the project's settings, or with `switchboard project edit --path`.", p.Name, p.Path)
 }

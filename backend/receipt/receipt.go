@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"switchboard/backend/git"
 	"switchboard/backend/worktree"
@@ -51,8 +52,16 @@ type Trial struct {
 	Trouble string `json:"trouble,omitzero"`
 }
 
-// Sound reports whether the result's tests are known to pass.
-func (r Receipt) Sound() bool { return r.Verdict == Fixed || r.Verdict == NotReproduced }
+// Doubt says why a person should look before the change is published, or nothing if there is no reason.
+func (r Receipt) Doubt() string {
+	switch {
+	case r.Verdict != Fixed && r.Verdict != NotReproduced:
+		return "Tests: " + string(r.Verdict) + "."
+	case len(r.DeletedTests) > 0:
+		return "The change deletes tests."
+	}
+	return ""
+}
 
 // Summary is the receipt for a pull request. It holds no output and no command, which the user may not have seen.
 func (r Receipt) Summary() string {
@@ -83,7 +92,8 @@ func Make(ctx context.Context, s Subject) (Receipt, error) {
 	var all, tests []worktree.Difference
 	for _, change := range changes {
 		switch all = append(all, change); {
-		case !IsTest(change.Path):
+		// A script that the command names decides what passes, as a test does.
+		case !IsTest(change.Path) && !slices.ContainsFunc(strings.Fields(s.Test), func(word string) bool { return path.Clean(word) == change.Path }):
 		case change.Deleted:
 			r.DeletedTests = append(r.DeletedTests, change.Path)
 		default:

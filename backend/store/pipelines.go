@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"switchboard/backend/feed"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/session"
+	"switchboard/backend/trigger"
 )
 
 var pipelines = table{name: "pipelines", noun: "pipeline", command: "pipeline list"}
@@ -23,6 +25,12 @@ func (q Queries) Pipeline(ref string) (pipeline.Pipeline, error) {
 	known, err := q.Pipelines()
 	if err != nil {
 		return pipeline.Pipeline{}, err
+	}
+	if i := slices.IndexFunc(known, func(p pipeline.Pipeline) bool { return p.ID == ref }); i >= 0 {
+		return known[i], nil
+	}
+	if i := slices.IndexFunc(known, func(p pipeline.Pipeline) bool { return p.Name == ref }); i >= 0 {
+		return known[i], nil
 	}
 	key := pipeline.Key(ref)
 	for _, fits := range []func(text, ref string) bool{strings.EqualFold, strings.HasPrefix} {
@@ -51,9 +59,16 @@ func (tx *Tx) DeletePipeline(p pipeline.Pipeline) error {
 	return tx.db.Delete(&p).Error
 }
 
-// Run returns the run of a session that is one.
+// Run returns the run of a session that is one. A leave that its trigger no longer gives is gone from it.
 func (q Queries) Run(sessionID string) (run pipeline.Run, err error) {
-	err = q.db.Take(&run, "session_id = ?", sessionID).Error
+	if err = q.db.Take(&run, "session_id = ?", sessionID).Error; err != nil || run.Leave == (pipeline.Leave{}) {
+		return run, err
+	}
+	t, ok, err := first[trigger.Trigger](q.db.Select("runs").
+		Where("id = (SELECT trigger_id FROM starts JOIN sessions s ON s.start_id = starts.id WHERE s.id = ?)", sessionID))
+	if ok {
+		run.Leave = run.Leave.Within(cmp.Or(t.Runs, &pipeline.Start{}).Leave)
+	}
 	return run, err
 }
 

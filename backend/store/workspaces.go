@@ -65,3 +65,15 @@ func (tx *Tx) EditWorkspace(id string, edit func(*workspace.Workspace)) (workspa
 	tx.Touch(feed.Sessions, w.SessionID)
 	return w, tx.SaveWorkspace(w)
 }
+
+// WorktreePaths lists the folders of a project's worktrees that have not been removed.
+func (q Queries) WorktreePaths(projectID string) (paths []string, err error) {
+	err = q.db.Table("workspaces").Where("project_id = ? AND kind = ? AND state <> ?", projectID, workspace.Worktree, workspace.Removed).Pluck("path", &paths).Error
+	return paths, err
+}
+
+// MoveFolder notes the new place of a project's folder in the workspaces that are that folder.
+func (tx *Tx) MoveFolder(projectID, path string) error {
+	tx.Touch(feed.Sessions, "")
+	return tx.db.Table("workspaces").Where("project_id = ? AND kind = ?", projectID, workspace.Folder).Update("path", path).Error
+}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
@@ -153,10 +154,13 @@ func (r *record) fill(ctx context.Context, saved snapshot) error {
 	if !saved.Uncommitted {
 		return r.slow(ctx, "read-tree", "--reset", "-u", "HEAD")
 	}
-	if err := r.slow(ctx, "read-tree", "--reset", "-u", saved.commit); err != nil {
+	// Saved work may lie outside a sparse checkout's folders, so every file is written.
+	whole := git.Command{Dir: r.Path, Args: []string{"read-tree", "--reset", "-u", saved.commit}, Config: []string{"core.sparseCheckout=false"}, Timeout: git.Slow}
+	if err := whole.Run(ctx); err != nil {
 		return err
 	}
-	return r.slow(ctx, "read-tree", "--reset", saved.commit+"^2")
+	whole.Args = []string{"read-tree", "--reset", saved.commit + "^2"}
+	return whole.Run(ctx)
 }
 
 // refill keeps git's own folder for the worktree, which still has its HEAD, its staged changes and the
@@ -210,4 +214,11 @@ func removeAll(dir string) error {
 		return nil
 	})
 	return os.RemoveAll(dir)
+}
+
+// Reconnect points worktrees at a repository that has moved.
+func Reconnect(ctx context.Context, repo git.Repo, paths []string) error {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !exists(path) })
+	_, err := git.Run(ctx, repo.Dir, append([]string{"worktree", "repair", "--"}, paths...)...)
+	return err
 }

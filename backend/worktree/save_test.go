@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -110,4 +111,20 @@ func TestSize(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, want, size)
 	}
+}
+
+func TestWorkOutsideASparseCheckoutIsSavedRestoredAndCommitted(t *testing.T) {
+	t.Parallel()
+	s := sceneOf(t, gittest.Repo(t, files{"app/a": "a\n", "lib/a": "a\n", "lib/b": "b\n"}))
+	sh(t, s.repo.Dir, "git sparse-checkout set app")
+	s.ensure()
+	require.NoDirExists(t, filepath.Join(s.Path, "lib"))
+	write(t, s.Path, files{"lib/a": "edited\n", "lib/new": "new\n"})
+	s.remove()
+	_, err := Restore(t.Context(), s.repo, s.Spec)
+	require.NoError(t, err)
+	require.Equal(t, "edited\nnew", sh(t, s.Path, "cat lib/a lib/new"))
+	_, err = Commit(t.Context(), s.Path, "Edit", false)
+	require.NoError(t, err)
+	require.Equal(t, "M\tlib/a\nA\tlib/new", sh(t, s.Path, "git show --format= --name-status"))
 }

@@ -102,7 +102,7 @@ func (s stage) untracked(ctx context.Context) ([]string, error) {
 }
 
 func (s stage) addAll(ctx context.Context) error {
-	if err := s.command("add", "--update").Run(ctx); err != nil {
+	if err := s.command("add", "--update", "--sparse").Run(ctx); err != nil {
 		return err
 	}
 	files, err := s.untracked(ctx)

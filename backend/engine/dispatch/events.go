@@ -135,7 +135,7 @@ func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event
 	return e, tx.MoveEvent(e)
 }
 
-// Recall takes back the sessions that a trigger has queued and that have never left the queue. Their
+// Recall takes back the sessions that a trigger has queued and that have never launched. Their
 // events wait again.
 func Recall(tx *store.Tx, triggerID string) error {
 	live, err := tx.LiveSessions()
@@ -157,15 +157,20 @@ func Recall(tx *store.Tx, triggerID string) error {
 	return nil
 }
 
-// withdraw removes a queued session, unless it has ever left the queue or the user has had a hand in it.
+// withdraw removes a queued session, unless it has launched or the user has had a hand in it. One that already
+// has a worktree is stopped, which leaves that to the clean-up.
 func withdraw(tx *store.Tx, s session.Session) (bool, error) {
 	untouched, err := tx.Untouched(s.ID)
 	if err != nil {
 		return false, err
 	}
-	start, err := tx.Start(s.StartID)
-	if err != nil || !untouched || start.AdmittedAt != 0 {
+	w, err := tx.Workspace(s.WorkspaceID)
+	if err != nil || !untouched {
 		return false, err
+	}
+	if w.Kind == workspace.Worktree && w.BaseSHA != "" {
+		s.Apply(session.Stop, "")
+		return false, tx.SaveSession(s)
 	}
 	return true, tx.Withdraw(s)
 }

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -58,8 +59,8 @@ type folderCheck struct {
 	at      time.Time
 }
 
-// folderProblems asks git, outside any transaction, about the project folder of each queued automatic
-// session that would work in it. A fit folder is asked about afresh each time.
+// folderProblems asks git, outside any transaction, about the project folder of each queued session
+// that would work in it. A fit folder is asked about afresh each time.
 func (d *Dispatcher) folderProblems(ctx context.Context) (map[string]string, error) {
 	live, err := d.Store.LiveSessions()
 	if err != nil {
@@ -69,7 +70,7 @@ func (d *Dispatcher) folderProblems(ctx context.Context) (map[string]string, err
 	problems, checks := map[string]string{}, map[string]folderCheck{}
 	for _, s := range live {
 		occupied := slices.ContainsFunc(live, func(o session.Session) bool { return o.ProjectID == s.ProjectID && o.State.Active() })
-		if !s.Automatic || occupied {
+		if occupied {
 			continue
 		}
 		check := d.folders[s.ID]
@@ -78,7 +79,7 @@ func (d *Dispatcher) folderProblems(ctx context.Context) (map[string]string, err
 			if err != nil {
 				continue // withdrawn since it was listed
 			}
-			check = folderCheck{folderProblem(ctx, w), d.Clock.Now()}
+			check = folderCheck{folderProblem(ctx, s, w), d.Clock.Now()}
 		}
 		problems[s.ID], checks[s.ID] = check.problem, check
 	}
@@ -86,7 +87,16 @@ func (d *Dispatcher) folderProblems(ctx context.Context) (map[string]string, err
 	return problems, nil
 }
 
-func folderProblem(ctx context.Context, w workspace.Workspace) string {
+// folderProblem wants a session's own branch, and for an automatic one that has yet to launch a clean folder.
+// What is uncommitted after a launch may be the session's own work.
+func folderProblem(ctx context.Context, s session.Session, w workspace.Workspace) string {
+	if !s.Automatic && !s.Resumable {
+		return ""
+	}
+	want := w.Base
+	if s.Resumable {
+		want = w.Branch
+	}
 	const unreadable = "the project folder cannot be read"
 	repo, err := git.Open(ctx, w.Path)
 	if err != nil {
@@ -96,8 +106,11 @@ func folderProblem(ctx context.Context, w workspace.Workspace) string {
 	if err != nil {
 		return unreadable
 	}
-	if branch != w.Base {
-		return "the project folder is not on " + w.Base
+	if branch != want {
+		return "the project folder is not on " + cmp.Or(want, "a detached commit")
+	}
+	if s.Resumable {
+		return ""
 	}
 	dirty, err := repo.Dirty(ctx)
 	switch {

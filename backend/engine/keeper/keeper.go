@@ -52,7 +52,7 @@ func (k *Keeper) With(ctx context.Context, id string, do func(*Place) error) err
 		return err
 	}
 	if place.Repo, err = git.Open(ctx, place.Project.Path); err != nil {
-		return err
+		return place.Project.Missing(err)
 	}
 	return do(&place)
 }

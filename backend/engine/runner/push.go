@@ -27,21 +27,17 @@ func (r *run) push(ctx context.Context, place *keeper.Place, current pipeline.Ru
 	if changes.FileCount == 0 {
 		return r.pushed("Nothing was changed, so there is nothing to push.")
 	}
-	doubt, asked, err := r.prove(ctx, place, &current)
+	tree, err := worktree.Tree(ctx, place.Path)
+	if err != nil {
+		return err
+	}
+	doubt, asked, err := r.prove(ctx, place, tree, &current)
 	if asked || err != nil {
 		return err
 	}
-	words := current.Pass().Confirmed
+	words, err := r.confirm(tree, doubt)
 	if words == nil {
-		switch end, err := r.Keeper.PullEnded(ctx, place); {
-		case err != nil:
-			return err
-		case end != "":
-			doubt = strings.TrimSpace(fmt.Sprintf("Pull request #%d was %s, so this opens a new one. %s", place.PullNumber, end, doubt))
-		}
-		if words, err = r.confirm(doubt); words == nil {
-			return err
-		}
+		return err
 	}
 	r.caption("pushing")
 	publisher, err := r.Keeper.Publisher(ctx, place)
@@ -65,7 +61,7 @@ func (r *run) pushed(what string) error {
 
 // prove gives the pass a receipt for the files as they are now, if the project has tests. doubt says why
 // the work may not be published without the user, if it may not.
-func (r *run) prove(ctx context.Context, place *keeper.Place, current *pipeline.Run) (doubt string, asked bool, err error) {
+func (r *run) prove(ctx context.Context, place *keeper.Place, tree string, current *pipeline.Run) (doubt string, asked bool, err error) {
 	commands := place.Project.Resolve()
 	test, unapproved := commands.Line(project.Test)
 	switch {
@@ -75,10 +71,6 @@ func (r *run) prove(ctx context.Context, place *keeper.Place, current *pipeline.
 		return "", false, nil
 	case current.Pass().Tests == pipeline.TestsDeclined:
 		return "The tests were not run.", false, nil
-	}
-	tree, err := worktree.Tree(ctx, place.Path)
-	if err != nil {
-		return "", false, err
 	}
 	if proof := current.Pass().Receipt; proof == nil || proof.Tree != tree || proof.Command != test {
 		if asked, err = r.askForTests(place, test); asked || err != nil {
@@ -91,19 +83,20 @@ func (r *run) prove(ctx context.Context, place *keeper.Place, current *pipeline.
 		if err != nil {
 			return "", false, err
 		}
-		// What the user agreed to was shown with another receipt.
 		*current, err = r.editRun(func(tx *store.Tx, _ session.Session, current *pipeline.Run) error {
-			current.Pass().Receipt, current.Pass().Confirmed = &proof, nil
+			pass := current.Pass()
+			if pass.Words != nil && pass.Receipt != nil {
+				pass.Words.Body = strings.Replace(pass.Words.Body, pass.Receipt.Summary(), proof.Summary(), 1)
+			}
+			// What the user agreed to was shown with another receipt.
+			pass.Receipt, pass.Cleared = &proof, false
 			return tx.SaveMessage(&session.Message{SessionID: r.id, Kind: session.MessageReceipt, Text: "Tests: " + string(proof.Verdict), Extra: session.Extra{Receipt: &proof}})
 		})
 		if err != nil {
 			return "", false, err
 		}
 	}
-	if proof := current.Pass().Receipt; !proof.Sound() {
-		doubt = "Tests: " + string(proof.Verdict) + "."
-	}
-	return doubt, false, nil
+	return current.Pass().Receipt.Doubt(), false, nil
 }
 
 // askForTests asks unless the user has already said yes: for this Push, or by a rule that would let the agent
@@ -138,31 +131,44 @@ func Covered(rules []string, ask agent.Ask) bool {
 	return rule.Covers(rules, ask)
 }
 
-// confirm returns the words to publish with if the run may go on by itself, and otherwise asks the user.
-func (r *run) confirm(doubt string) (words *agent.Proposal, err error) {
-	_, err = r.editRun(func(tx *store.Tx, s session.Session, current *pipeline.Run) error {
-		proposal, err := keeper.Suggest(tx.Queries, s)
-		if err != nil {
-			return err
-		}
-		parts := []string{proposal.Body}
-		if proof := current.Pass().Receipt; proof != nil {
-			parts = append(parts, proof.Summary())
-		}
-		automatic := current.Leave.AutoPush && doubt == ""
-		// An agent's report can quote any output, so it is offered only where the user reads it first.
-		if work := current.WorkStep(); !automatic && work >= 0 {
-			parts = append([]string{current.Result(work)}, parts...)
-		}
-		proposal.Body = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
-		if automatic {
-			words, current.Pass().Confirmed = &proposal, &proposal
+// confirm returns the words to publish with if the user has agreed to these very files, or the run may go on
+// by itself. Otherwise it asks.
+func (r *run) confirm(tree, doubt string) (words *agent.Proposal, err error) {
+	_, err = r.editRun(func(tx *store.Tx, s session.Session, current *pipeline.Run) (err error) {
+		pass := current.Pass()
+		if pass.Words != nil && pass.Cleared && pass.Shown == tree {
+			words = pass.Words
 			return nil
 		}
-		return askUser(tx, s, agent.Ask{Kind: agent.AskPush, Call: agent.Call{Kind: agent.CallOther, Target: s.Branch}, Reason: doubt, Proposal: &proposal})
+		proposal, automatic := pass.Words, current.Leave.AutoPush && doubt == "" && pass.Shown == ""
+		if proposal != nil {
+			doubt = strings.TrimSpace("The files have changed since they were shown. " + doubt)
+		} else if proposal, err = propose(tx.Queries, s, current, automatic); err != nil {
+			return err
+		}
+		if automatic {
+			words = proposal
+			return nil
+		}
+		pass.Shown, pass.Cleared = tree, false
+		return askUser(tx, s, agent.Ask{Kind: agent.AskPush, Call: agent.Call{Kind: agent.CallOther, Target: s.Branch}, Reason: doubt, Proposal: proposal})
 	})
 	if err != nil {
 		return nil, err
 	}
 	return words, nil
+}
+
+func propose(q store.Queries, s session.Session, current *pipeline.Run, unseen bool) (*agent.Proposal, error) {
+	proposal, err := keeper.Suggest(q, s)
+	parts := []string{proposal.Body}
+	if proof := current.Pass().Receipt; proof != nil {
+		parts = append(parts, proof.Summary())
+	}
+	// An agent's report can quote any output, so it is offered only where the user reads it first.
+	if work := current.WorkStep(); !unseen && work >= 0 {
+		parts = append([]string{current.Result(work)}, parts...)
+	}
+	proposal.Body = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+	return &proposal, err
 }

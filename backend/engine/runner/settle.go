@@ -31,20 +31,20 @@ func Settle(tx *store.Tx, request *session.Request) error {
 	case kind == agent.AskPlan:
 		err = settlePlan(tx, s, *request)
 	case kind == agent.AskPermission:
+	case !d.Allow && d.Message != "" && kind != agent.AskContinue:
+		err = Amend(tx, s.ID, d.Message)
 	case kind == agent.AskTests:
 		err = editPass(tx, s.ID, func(p *pipeline.Pass) {
 			if p.Tests = pipeline.TestsDeclined; d.Allow {
 				p.Tests = pipeline.TestsAllowed
 			}
 		})
-	case !d.Allow && d.Message != "" && s.Progress != nil && kind != agent.AskContinue:
-		err = SendBack(tx, s.ID, d.Message, nil)
 	case !d.Allow:
 		err = Stop(tx, s)
 	case kind == agent.AskContinue:
 		err = CarryOn(tx, s.ID, "Carrying on.")
 	default:
-		err = editPass(tx, s.ID, func(p *pipeline.Pass) { p.Cleared, p.Confirmed = true, d.Proposal })
+		err = editPass(tx, s.ID, func(p *pipeline.Pass) { p.Cleared, p.Starts, p.Words = true, 0, d.Proposal })
 	}
 	if err != nil {
 		return err
@@ -81,8 +81,24 @@ func settlePlan(tx *store.Tx, s session.Session, request session.Request) error 
 	})
 }
 
-// SendBack returns a run to the step that does its work, with more to do. ask is the user's own words or ours,
-// and context anyone else's.
+// Note keeps the user's words for the steps of a run that are still to come.
+func Note(tx *store.Tx, sessionID, words string) error {
+	current, err := tx.Run(sessionID)
+	if current.Notes = append(current.Notes, words); err == nil {
+		_, err = tx.SaveRun(current)
+	}
+	return err
+}
+
+// Amend returns a run to the step that does its work, with the user's words.
+func Amend(tx *store.Tx, sessionID, words string) error {
+	if err := Note(tx, sessionID, words); err != nil {
+		return err
+	}
+	return SendBack(tx, sessionID, "Do what the user has added last.", nil)
+}
+
+// SendBack returns a run to the step that does its work, with more to do. ask is our own words, and context anyone else's.
 func SendBack(tx *store.Tx, sessionID, ask string, context *source.Context) error {
 	return Redirect(tx, sessionID, func(current *pipeline.Run) error {
 		step := current.WorkStep()
@@ -123,7 +139,12 @@ func unattended(q store.Queries, s session.Session, ask agent.Ask) (*agent.Decis
 	case err != nil || !current.Leave.Unattended:
 		return nil, err
 	case ask.Kind == agent.AskPlan:
-		return &agent.Decision{Allow: true, Mode: agent.ModeAcceptEdits, Message: "The plan was approved for you."}, nil
+		// An agent can enter plan mode by itself, so leaving it must not raise a step above its own mode.
+		mode := current.Step().Mode
+		if mode == agent.ModePlan {
+			mode = agent.ModeDefault
+		}
+		return &agent.Decision{Allow: true, Mode: mode, Message: "The plan was approved for you."}, nil
 	}
 	return &agent.Decision{Message: "Nobody is there to ask. Decide for yourself, and say what you decided."}, nil
 }

@@ -45,10 +45,12 @@ func (r *run) wanted(s session.Session) bool { return s.State.Active() && s.Turn
 // conduct does one step of a pipeline, or as much as it can without the user. It reports whether the step
 // needs an agent, whose prompt is then pending. Each step ends its run, and the supervisor starts the next.
 func (r *run) conduct(ctx context.Context, place *keeper.Place, brief *briefing) (needsAgent bool, err error) {
+	var waits bool
 	current, err := r.editRun(func(tx *store.Tx, s session.Session, current *pipeline.Run) error {
 		if err := briefed(tx, s, brief); err != nil || !current.Open() {
 			return err
 		}
+		waits = current.Waits()
 		return beginPass(tx, s, current)
 	})
 	if err != nil {
@@ -57,7 +59,7 @@ func (r *run) conduct(ctx context.Context, place *keeper.Place, brief *briefing)
 	switch r.step = new(current.Step()); {
 	case !current.Open():
 		return false, r.endRun(ctx, place)
-	case current.Waits():
+	case waits:
 		return false, nil
 	case current.Step().Kind == pipeline.Command:
 		return false, r.command(ctx, place, current.Step())
@@ -78,7 +80,14 @@ func beginPass(tx *store.Tx, s session.Session, current *pipeline.Run) error {
 		pass.Seq = heading.Seq
 	}
 	if current.Waits() {
-		return askUser(tx, s, agent.Ask{Kind: agent.AskStep, Call: agent.Call{Kind: agent.CallOther, Target: step.Name, Input: cmp.Or(step.Command, step.Prompt)}})
+		ask := agent.Ask{Kind: agent.AskStep, Call: agent.Call{Kind: agent.CallOther, Target: step.Name, Input: cmp.Or(step.Command, step.Prompt)}}
+		if current.Repeats() {
+			ask.Reason = "Switchboard stopped while this command was running, so it may have done part of its work."
+		}
+		return askUser(tx, s, ask)
+	}
+	if step.Kind == pipeline.Command {
+		pass.Starts++
 	}
 	if pass.State == pipeline.Due {
 		pass.State, pass.StartedAt = pipeline.Running, tx.Now

@@ -14,6 +14,7 @@ CREATE TABLE runs (
     session_id TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
     leave      TEXT NOT NULL,
     stopped    TEXT NOT NULL,
+    notes      TEXT,
     pipeline   TEXT NOT NULL,
     passes     TEXT NOT NULL
 ) STRICT;

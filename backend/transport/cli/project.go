@@ -55,9 +55,9 @@ func addProject() *cobra.Command {
 
 func editProject() *cobra.Command {
 	var (
-		name     string
-		defaults session.Choices
-		commands project.Commands
+		name, path string
+		defaults   session.Choices
+		commands   project.Commands
 	)
 	cmd := command("edit [ID]", "Change a project's name, its sessions' defaults or its commands", func(c *call) (p project.Project, err error) {
 		if err := c.needChange(); err != nil {
@@ -70,9 +70,15 @@ func editProject() *cobra.Command {
 		change(c, "install", &p.Commands.Install, commands.Install)
 		change(c, "test", &p.Commands.Test, commands.Test)
 		change(c, "build", &p.Commands.Build, commands.Build)
-		return do(c, api.UpdateProject, engine.UpdateProject{ID: p.ID, Name: ifGiven(c, "name", name), Defaults: &p.Defaults, Commands: &p.Commands})
+		if c.given("path") {
+			if path, err = absolute("--path", path); err != nil {
+				return p, err
+			}
+		}
+		return do(c, api.UpdateProject, engine.UpdateProject{ID: p.ID, Name: ifGiven(c, "name", name), Path: ifGiven(c, "path", path), Defaults: &p.Defaults, Commands: &p.Commands})
 	}, showProject)
 	cmd.Flags().StringVar(&name, "name", "", "a new `NAME`")
+	cmd.Flags().StringVar(&path, "path", "", "the `PATH` that its folder has moved to")
 	choiceFlags(cmd, &defaults)
 	cmd.Flags().StringVar(&commands.Install, "install", "", "the shell `LINE` that runs in every new worktree")
 	cmd.Flags().StringVar(&commands.Test, "test", "", "the shell `LINE` that runs the tests")

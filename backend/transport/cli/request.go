@@ -82,6 +82,7 @@ func showRequest(p *printer, r session.Request) {
 	case agent.AskStep:
 		p.line("Request %s: start the step %s", r.ID, ask.Call.Target)
 		p.block(quoted, ask.Call.Input)
+		p.block("  ", ask.Reason)
 	case agent.AskPush:
 		p.line("Request %s: commit, push %s and open a pull request. `switchboard session diff %s` shows the change.", r.ID, ask.Call.Target, r.SessionID)
 		words := cmp.Or(r.Decision.Proposal, ask.Proposal)

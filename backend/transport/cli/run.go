@@ -118,7 +118,11 @@ func showRun(p *printer, run engine.RunDetail) {
 	rows := make([][]string, 0, len(run.Passes))
 	for _, pass := range run.Passes {
 		summary, _, _ := strings.Cut(strings.TrimSpace(pass.Result), "\n")
-		rows = append(rows, []string{run.Pipeline.Steps[pass.Step].Name, string(pass.State), when(pass.StartedAt), summary})
+		state := string(pass.State)
+		if pass.State == pipeline.Running || pass.State == pipeline.Due {
+			state = string(run.State)
+		}
+		rows = append(rows, []string{run.Pipeline.Steps[pass.Step].Name, state, when(pass.StartedAt), summary})
 	}
 	for _, step := range run.Steps {
 		if step.State == session.StepAhead {

@@ -124,7 +124,11 @@ func send() *cobra.Command {
 			return session.Session{}, err
 		}
 		return do(c, api.SendMessage, engine.SendMessage{ID: c.args[0], Text: c.args[1], Images: images})
-	}, showState)
+	}, func(p *printer, s session.Session) {
+		if showState(p, s); s.State == session.NeedsYou {
+			p.line("Claude reads it once you have answered its request. `switchboard session show %s` shows that.", s.ID)
+		}
+	})
 	imageFlag(cmd, &paths)
 	return cmd
 }

@@ -447,9 +447,11 @@ export interface PipelinePass {
   feedback?: Feedback;
   cleared?: boolean;
   result?: string;
+  starts?: number;
   tests?: TestsWord;
   receipt?: Receipt;
-  confirmed?: Proposal;
+  words?: Proposal;
+  shown?: string;
   startedAt?: string;
   endedAt?: string;
 }
@@ -1028,6 +1030,7 @@ export interface Upcoming {
 export interface UpdateProject {
   id: string;
   name?: string;
+  path?: string;
   defaults?: Choices;
   commands?: Commands;
 }

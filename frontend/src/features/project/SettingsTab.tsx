@@ -47,9 +47,7 @@ export function SettingsTab({ project }: { project: Project }) {
       <Section title="Project">
         <div className="card divide-y">
           <SavedField label="Name" value={project.name} save={(name) => update({ name })} />
-          <Row label="Folder">
-            <span className="mono wrap-anywhere text-muted">{project.path}</span>
-          </Row>
+          <SavedField label="Folder" value={project.path} save={(path) => update({ path })} />
         </div>
       </Section>
       <Section title="Defaults" hint="What new sessions and triggers run with, unless they pick something else.">

@@ -37,6 +37,7 @@ export function StepCard(props: RequestProps) {
       refuse={refusal(run)}
       actions={() => <SkipButton id={props.session.id} />}
     >
+      {props.request.ask.reason && <p className="text-amber">{props.request.ask.reason}</p>}
       {input ? (
         <>
           <p className="text-muted">{command ? "It runs this command in the worktree." : "Claude gets this prompt."}</p>
