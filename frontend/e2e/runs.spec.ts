@@ -83,7 +83,7 @@ test("an issue becomes a confirmed pull request, followed up until merged", asyn
   await changeSettings(stage, { checkSeconds: 1 });
   await expect(page.locator("main header")).toContainText("1 follow-up");
   await row.click();
-  const update = await card("Push these changes?");
+  const update = await card("Push this work?");
   await expect(changes).toContainText("quite right");
   await checkView(page, "run-follow-up");
   await update.getByRole("button", { name: /^Push/ }).click();
@@ -136,7 +136,7 @@ test("a run that finds fault is retried, skipped, sent back and stopped", async 
   await checkView(page, "run-tests-narrow");
   await tests.getByRole("button", { name: "Run once" }).click();
   const push = await card("Open the pull request?");
-  await expect(push.getByText("Tests: still fails. It deletes 1 test file.")).toBeInViewport();
+  await expect(push.getByText("Tests: still fails.")).toBeInViewport();
   await expect(push.getByRole("group", { name: "Deleted test files" })).toHaveText("tests/old.sh");
   await checkView(page, "run-push-narrow");
   await push.getByRole("button", { name: "Show the diff" }).click();

@@ -4,7 +4,6 @@ import type { Proposal, RunDetail } from "@/api";
 import { Card, type RequestProps } from "@/features/session/requests/Card";
 import { Button } from "@/ui/Button";
 import { Field, Input, Textarea } from "@/ui/Field";
-import { count } from "@/ui/format";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
 import { LongText } from "@/ui/text/LongText";
@@ -38,6 +37,7 @@ export function StepCard(props: RequestProps) {
       actions={() => <SkipButton id={props.session.id} />}
     >
       {props.request.ask.reason && <p className="text-amber">{props.request.ask.reason}</p>}
+      {props.request.ask.reason && <Notice>{props.request.ask.reason}</Notice>}
       {input ? (
         <>
           <p className="text-muted">{command ? "It runs this command in the worktree." : "Claude gets this prompt."}</p>
@@ -111,8 +111,6 @@ export function PushCard(props: RequestProps) {
       setWords({ ...words, [field]: target.value });
     },
   });
-  const deleted = pass?.receipt?.deletedTests.length;
-  const warning = [reason, deleted && `It deletes ${count(deleted, "test file")}.`].filter(Boolean).join(" ");
   // It may have ended on GitHub since anyone looked, so the words for a new one are always shown.
   const pull = !session.pullState && session.pullNumber;
   const refuse = refusal(run);
@@ -120,7 +118,7 @@ export function PushCard(props: RequestProps) {
     <Card
       {...props}
       icon={GitPullRequest}
-      title={pull ? "Push these changes?" : "Open the pull request?"}
+      title={pull ? "Push this work?" : "Open the pull request?"}
       accept={{
         label: pull ? "Push" : "Open pull request",
         decision: words.title.trim() ? { allow: true, proposal: words } : undefined,
@@ -160,9 +158,9 @@ export function PushCard(props: RequestProps) {
         <Textarea rows={rowsFor(`${words.body}\n`, 12)} {...bind("body")} />
       </Field>
       {/* By the buttons, because a small window shows only the end of the card. */}
-      {warning && (
+      {reason && (
         <Notice>
-          Check before you push. <Sentence text={warning} />
+          Check before you push. <Sentence text={reason} />
         </Notice>
       )}
     </Card>

@@ -7,9 +7,14 @@ export function currentStep({ pipeline, passes }: Course): PipelineStep | undefi
   return pipeline.steps[passes.at(-1)?.step ?? 0];
 }
 
-/** Whether a message would reach an agent. Otherwise it sends the run back to its working step. */
-export function talking(run: Course): boolean {
-  return run.passes.at(-1)?.state === "running" && currentStep(run)?.kind === "agent";
+/** What becomes of a message, unless it goes straight to the agent that is at work. */
+export function detour(run: Course): string | undefined {
+  const state = run.passes.at(-1)?.state;
+  const step = currentStep(run);
+  const work = workStep(run);
+  if (state === "running" && step?.kind === "agent" && !(step.review && work)) return undefined;
+  if (work) return `Say what to change. The run goes back to ${work.name}.`;
+  return state === "due" || state === "running" ? "Add a note for the steps to come" : "No step can take a message now";
 }
 
 /** The step that takes further work: the last agent's step so far that may edit. */

@@ -1,4 +1,4 @@
-import { CornerDownRight, FileText, MessageSquareText } from "lucide-react";
+import { FileText, MessageSquareText } from "lucide-react";
 import { use } from "react";
 import type { Message } from "@/api";
 import { FoldLine } from "@/features/session/conversation/FoldLine";
@@ -8,7 +8,7 @@ import { FieldError } from "@/ui/Field";
 import { clock } from "@/ui/format";
 import { LongText } from "@/ui/text/LongText";
 import { RunContext } from "./context";
-import { passAt, promptParts, roundsOf } from "./passes";
+import { promptParts, roundsOf } from "./passes";
 
 /** Begins a step's part of the conversation. */
 export function StepHeading({ message: { seq, text, at } }: { message: Message }) {
@@ -29,15 +29,13 @@ export function StepHeading({ message: { seq, text, at } }: { message: Message }
   );
 }
 
-/** What a step's agent was sent, as one line. Why the run came back to the step stays in view. */
+/** What a step's agent was sent, as one line. */
 export function StepPrompt({ message, found }: { message: Message; found: boolean }) {
   const { seq } = message;
-  const run = use(RunContext);
   const [open, toggle] = useFold(seq, "prompt", found);
   const { whole, error } = useWhole(message, open);
   const { context } = whole.extra;
   const parts = promptParts(whole.text);
-  const why = run && passAt(run, seq)?.feedback?.ask;
   const line = (
     <>
       <span>Prompt</span>
@@ -45,27 +43,19 @@ export function StepPrompt({ message, found }: { message: Message; found: boolea
     </>
   );
   return (
-    <>
-      <FoldLine icon={MessageSquareText} open={open} onToggle={toggle} line={line}>
-        {parts.map(({ text, result }, index) =>
-          result ? (
-            <Quoted key={index} seq={seq} part={`result ${index}`} name="An earlier step's result" text={text} />
-          ) : (
-            <p key={index} className="wrap-anywhere whitespace-pre-wrap">
-              {text}
-            </p>
-          ),
-        )}
-        {context && <Quoted seq={seq} part="context" name={`Context: ${context.summary}`} text={context.text} />}
-        <FieldError error={error?.message} />
-      </FoldLine>
-      {why && !open && (
-        <p className="flex gap-2 py-0.5">
-          <CornerDownRight size={14} className="mt-0.75 shrink-0 text-muted" />
-          <span className="wrap-anywhere line-clamp-6 whitespace-pre-wrap">{why.slice(0, 2000)}</span>
-        </p>
+    <FoldLine icon={MessageSquareText} open={open} onToggle={toggle} line={line}>
+      {parts.map(({ text, result }, index) =>
+        result ? (
+          <Quoted key={index} seq={seq} part={`result ${index}`} name="An earlier step's result" text={text} />
+        ) : (
+          <p key={index} className="wrap-anywhere whitespace-pre-wrap">
+            {text}
+          </p>
+        ),
       )}
-    </>
+      {context && <Quoted seq={seq} part="context" name={`Context: ${context.summary}`} text={context.text} />}
+      <FieldError error={error?.message} />
+    </FoldLine>
   );
 }
 

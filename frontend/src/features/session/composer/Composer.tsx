@@ -3,7 +3,7 @@ import { type KeyboardEvent, use, useEffect, useMemo, useRef } from "react";
 import { type Choices, type SessionDetail, useAction } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { RunContext } from "@/features/run/context";
-import { currentStep, talking, workStep } from "@/features/run/passes";
+import { currentStep, detour } from "@/features/run/passes";
 import { Button } from "@/ui/Button";
 import { FieldError } from "@/ui/Field";
 import { pressed } from "@/ui/shortcuts";
@@ -27,10 +27,8 @@ export function Composer({
       change({ text: [text, draft.text].filter(Boolean).join("\n"), images: [...images, ...draft.images] }),
   });
   const run = use(RunContext);
-  const between = run && !talking(run);
-  const work = run && workStep(run);
+  const between = run && detour(run);
   const readOnly = run && currentStep(run)?.readOnly;
-  const sendsBack = work ? `Say what to change. The run goes back to ${work.name}.` : "No step can take a message now";
   const chips = useMemo(() => <Chips id={id} choices={choices} readOnly={readOnly} />, [id, choices, readOnly]);
 
   // A card that had the focus takes it along when it is answered.
@@ -64,8 +62,8 @@ export function Composer({
         draft={draft}
         onChange={change}
         onKeyDown={onKeyDown}
-        placeholder={between ? sendsBack : undefined}
-        textOnly={between}
+        placeholder={between}
+        textOnly={Boolean(between)}
         chips={!between && chips}
         action={
           <Button
