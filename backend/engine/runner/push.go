@@ -35,6 +35,12 @@ func (r *run) push(ctx context.Context, place *keeper.Place, current pipeline.Ru
 	if asked || err != nil {
 		return err
 	}
+	switch end, err := r.Keeper.PullEnded(ctx, place); {
+	case err != nil:
+		return err
+	case end != "":
+		doubt = strings.TrimSpace(fmt.Sprintf("Pull request #%d was %s, so this opens a new one. %s", place.PullNumber, end, doubt))
+	}
 	words, err := r.confirm(tree, doubt)
 	if words == nil {
 		return err

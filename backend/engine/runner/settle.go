@@ -95,6 +95,9 @@ func Amend(tx *store.Tx, sessionID, words string) error {
 	if err := Note(tx, sessionID, words); err != nil {
 		return err
 	}
+	if err := tx.Say(sessionID, session.MessageAnswer, words); err != nil {
+		return err
+	}
 	return SendBack(tx, sessionID, "Do what the user has added last.", nil)
 }
 
