@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { checkView, expect, model, test } from "./fixture";
 import { addTrigger, changeSettings, longTitle, narrow } from "./scenes";
@@ -11,7 +13,7 @@ function runPage(page: Page) {
 }
 
 test("an issue becomes a confirmed pull request, followed up until merged", async ({ page, stage, project, open }) => {
-  const { card, changes, composer, conversation, reaches, steps } = runPage(page);
+  const { card, changes, composer, conversation, reaches, send, steps } = runPage(page);
   await stage.commit("main", {
     answer: "wrong\n",
     "tests/answer.sh": "echo the answer is $(cat answer)\ngrep -q right answer\n",
@@ -91,6 +93,10 @@ test("an issue becomes a confirmed pull request, followed up until merged", asyn
   await stage.merge(2);
   await expect(conversation).toContainText("Pull request #2 was merged.");
   await checkView(page, "run-merged");
+  await stage.script("Carry out this plan", model.fail(400, "The request was refused."));
+  await send("One more thing");
+  await reaches("Failed");
+  await expect(conversation.getByRole("button", { name: "Retry step" })).toBeVisible();
   await conversation.getByRole("button", { name: "Archive" }).click();
   await expect(conversation).toContainText("This session is archived.");
 });
@@ -156,4 +162,24 @@ test("a run that finds fault is retried, skipped, sent back and stopped", async 
   await choose("Steps", "Retry Execute");
   await expect(steps.first()).toContainText("Execute: working4 rounds");
   expect(await stage.pulls()).toEqual([]);
+});
+
+test("a command that was cut short says once why it asks again", async ({ page, stage, project, open }) => {
+  const { card } = runPage(page);
+  const { id: pipeline } = await stage.call("pipelines.save", {
+    definition: {
+      name: "Release",
+      steps: [{ name: "Deploy", kind: "command", command: "touch begun; tail -f /dev/null", wait: true }],
+    },
+  });
+  const { id } = await stage.call("sessions.start", { project: project.id, prompt: "Release", runs: { pipeline } });
+  await open({ page: "session", id });
+  await (await card("Deploy is ready to start")).getByRole("button", { name: "Continue" }).click();
+  const { path } = await stage.call("sessions.get", { id });
+  await expect.poll(() => existsSync(join(path, "begun"))).toBe(true);
+  await page.goto("about:blank");
+  await stage.stopEngine();
+  await stage.startEngine();
+  await open({ page: "session", id });
+  await expect((await card("Deploy is ready to start")).getByText("part of its work")).toHaveCount(1);
 });

@@ -36,7 +36,6 @@ export function StepCard(props: RequestProps) {
       refuse={refusal(run)}
       actions={() => <SkipButton id={props.session.id} />}
     >
-      {props.request.ask.reason && <p className="text-amber">{props.request.ask.reason}</p>}
       {props.request.ask.reason && <Notice>{props.request.ask.reason}</Notice>}
       {input ? (
         <>

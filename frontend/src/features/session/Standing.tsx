@@ -40,8 +40,7 @@ export function Standing({ session }: { session: SessionDetail }) {
       </Notice>
     );
   }
-  if (session.pullState && (state === "finished" || state === "failed" || state === "stopped"))
-    return <PullEnded session={session} />;
+  const pullEnded = session.pullState && <PullEnded session={session} />;
   const retryButton = (
     <Button icon={RotateCw} className="text-text" busy={retry.isPending} onClick={() => retry.mutate({ id })}>
       Retry
@@ -60,11 +59,17 @@ export function Standing({ session }: { session: SessionDetail }) {
       );
     case "failed":
       // The engine has put the whole cause in the conversation.
-      if (run) return <WaysOn run={run} />;
       return (
-        <div className="flex items-center gap-3 text-muted">
-          {retryButton}Or send a message to carry on another way.
-        </div>
+        <>
+          {run ? (
+            <WaysOn run={run} />
+          ) : (
+            <div className="flex items-center gap-3 text-muted">
+              {retryButton}Or send a message to carry on another way.
+            </div>
+          )}
+          {pullEnded}
+        </>
       );
     case "stopped":
       return (
@@ -73,8 +78,11 @@ export function Standing({ session }: { session: SessionDetail }) {
             <Sentence text={stateLine(session)} />
           </Notice>
           {run && <WaysOn run={run} />}
+          {pullEnded}
         </>
       );
+    case "finished":
+      return pullEnded;
     default:
       return null;
   }
@@ -112,8 +120,8 @@ function Queued({ session }: { session: SessionDetail }) {
       }
     >
       {stateLine(session)}
-      <p className="text-muted text-sm">
-        <Sentence text={hold?.message ?? "It starts by itself as soon as it can."} />
+      <p className="whitespace-pre-line text-muted text-sm">
+        <Sentence text={hold?.message.replace(/\n+/g, "\n") ?? "It starts by itself as soon as it can."} />
       </p>
     </Notice>
   );
