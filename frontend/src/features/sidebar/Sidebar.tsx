@@ -104,8 +104,10 @@ function Item({ icon: Icon, label, end }: { icon: LucideIcon; label: string; end
 function Watching({ status }: { status?: Status }) {
   const live = useConnection() === "live";
   if (live && !status) return null;
-  const watching = status?.repos ? `Watching ${count(status.repos, "repo")}` : "No triggers on";
-  const dot = !live ? "bg-red" : status?.holds.length ? "bg-amber" : status?.repos ? "bg-green" : "bg-line-strong";
+  // Triggers that watch no repository are schedules.
+  const schedules = status?.triggers ? `${count(status.triggers, "schedule")} on` : "No triggers on";
+  const watching = status?.repos ? `Watching ${count(status.repos, "repo")}` : schedules;
+  const dot = !live ? "bg-red" : status?.holds.length ? "bg-amber" : status?.triggers ? "bg-green" : "bg-line-strong";
   return (
     <>
       <span className={cx("size-[7px] shrink-0 rounded-full", dot)} />
