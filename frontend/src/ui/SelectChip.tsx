@@ -34,7 +34,7 @@ export function SelectChip<T extends string>(props: SelectChipProps<T>) {
       trigger={
         <Button size="sm" aria-label={`${label}: ${shown}`} disabled={disabled}>
           {Icon && <Icon size={12} className="text-muted" />}
-          <span className="max-w-44 truncate">{shown}</span>
+          <span className="max-w-52 truncate">{shown}</span>
           <ChevronDown size={12} className="text-muted" />
         </Button>
       }

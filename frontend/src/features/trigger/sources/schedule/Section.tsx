@@ -89,7 +89,7 @@ export function Section({ filter, onChange, errorAt }: SectionProps) {
         {repeat === "monthly" && field("Day", "w-20", "day", { type: "number", min: 1, max: 31 })}
         {repeat === "cron"
           ? field("Expression", "w-56", "cron", { className: "mono" })
-          : field("Time", "w-28", "time", { type: "time" })}
+          : field("Time", "w-32", "time", { type: "time" })}
         <Field label="Time zone" className="flex-1">
           <ZonePicker
             {...about("zone")}
