@@ -16,7 +16,7 @@ import { OfferedCommand } from "./OfferedCommand";
 
 const commands: { name: CommandName; label: string; hint: string; example: string }[] = [
   { name: "install", label: "Install", hint: "Runs in every new worktree.", example: "npm ci" },
-  { name: "test", label: "Test", hint: "Run it from a session’s Changes.", example: "npm test" },
+  { name: "test", label: "Test", hint: "Proves a run’s work. Also in a session’s Changes.", example: "npm test" },
   { name: "build", label: "Build", hint: "Run it from a session’s Changes.", example: "npm run build" },
 ];
 
