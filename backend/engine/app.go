@@ -30,11 +30,14 @@ func (e *Engine) Status(context.Context, None) (Status, error) {
 	for _, list := range lists {
 		if list.Kind.OnGitHub() {
 			repos[list.Host+"/"+list.Repo] = true
-		} else {
-			status.Upcoming++
+			status.Triggers++
 		}
 	}
-	status.Repos, status.Triggers = len(repos), len(lists)
+	schedules, err := e.store.CountSchedulesToCome(e.now())
+	if err != nil {
+		return status, err
+	}
+	status.Repos, status.Triggers, status.Upcoming = len(repos), status.Triggers+schedules, status.Upcoming+schedules
 	live, err := e.store.LiveSessions()
 	if err != nil {
 		return status, err

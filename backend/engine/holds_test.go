@@ -76,6 +76,16 @@ func TestAUsageLimitHoldsItsProfileUntilTheResetAndThenResumes(t *testing.T) {
 	require.Contains(t, w.said(id), "Resumed.")
 }
 
+func TestAStartThatGetsThroughEndsAUsageHold(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Begin", fakemodel.UsageLimit(time.Now().Add(time.Hour)).Times(1))
+	id := w.start("Begin")
+	w.held(id, "usage limit")
+	do(w, api.StartQueued, engine.Ref{ID: id})
+	w.reaches(id, session.Finished)
+	require.Empty(t, do(w, api.Status, engine.None{}).Holds)
+}
+
 func TestAnExpiredLoginHoldsTheProfileAndAsksOnce(t *testing.T) {
 	w := newWorld(t)
 	w.Model.On("Begin", fakemodel.Fail(http.StatusUnauthorized, "expired").Times(1))

@@ -27,6 +27,7 @@ func TestAOneOffScheduleStartsOnceEvenWithoutGitHub(t *testing.T) {
 	tr := w.onSchedule(source.ScheduleFilter{Repeat: source.Once, At: stamp.Of(w.clock.Now().Add(time.Hour))})
 	require.Equal(t, tr.Filter.Schedule.At, tr.NextAt)
 	require.Zero(t, w.check(tr))
+	require.Equal(t, 1, do(w, api.Status, engine.None{}).Upcoming)
 
 	w.clock.sleep(time.Hour)
 	s := w.reaches(w.events(tr, started)[0].SessionID, session.Finished)
@@ -36,6 +37,7 @@ func TestAOneOffScheduleStartsOnceEvenWithoutGitHub(t *testing.T) {
 	w.open()
 	require.Zero(t, w.check(tr))
 	require.Zero(t, do(w, api.GetTrigger, engine.Ref{ID: tr.ID}).NextAt)
+	require.Zero(t, do(w, api.Status, engine.None{}).Upcoming)
 	require.Empty(t, w.GitHub.Requests())
 }
 

@@ -109,7 +109,7 @@ func (e *Engine) RetrySession(_ context.Context, in Ref) (session.Session, error
 		case !s.Resumable:
 			return tx.Say(s.ID, session.MessageNotice, "Trying again.")
 		}
-		return runner.CarryOn(tx, s.ID, "Trying again.")
+		return runner.CarryOn(tx, s.ID, "Carrying on.")
 	})
 }
 

@@ -99,7 +99,10 @@ func TestNoWayOfRemovingAWorktreeLosesWork(t *testing.T) {
 			func() { do(w, api.RestoreSession, ref) },
 		},
 		"delete": {
-			func() { do(w, api.DeleteSession, ref); require.Equal(t, fault.NotFound, refused(w, api.GetSession, ref).Kind) },
+			func() {
+				do(w, api.DeleteSession, ref)
+				require.Equal(t, fault.NotFound, refused(w, api.GetSession, ref).Kind)
+			},
 			func() { do(w, api.RestoreSession, ref) },
 		},
 		"age": {

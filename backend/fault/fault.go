@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Kind says what sort of thing went wrong.
@@ -60,14 +61,5 @@ func From(err error) *Error {
 
 // Is reports whether err is a fault of one of the kinds.
 func Is(err error, kinds ...Kind) bool {
-	if err == nil {
-		return false
-	}
-	got := From(err).Kind
-	for _, kind := range kinds {
-		if kind == got {
-			return true
-		}
-	}
-	return false
+	return err != nil && slices.Contains(kinds, From(err).Kind)
 }

@@ -10,6 +10,7 @@ import (
 	"switchboard/backend/config"
 	"switchboard/backend/engine/keeper"
 	"switchboard/backend/fault"
+	"switchboard/backend/hold"
 	"switchboard/backend/home"
 	"switchboard/backend/principal"
 	"switchboard/backend/session"
@@ -114,6 +115,11 @@ func (r *run) claimLaunch(tx *store.Tx, launch *agent.Launch, brief *briefing, r
 	if r.settings, err = tx.Settings(); err != nil {
 		return err
 	}
+	holds, err := tx.Holds()
+	if err != nil {
+		return err
+	}
+	r.defies = slices.ContainsFunc(holds, func(h hold.Hold) bool { return h.Kind == hold.Usage && h.Scope == s.Choices.Profile })
 	r.choices, r.attempt.StartedAt = s.Choices, tx.Now
 	launch.ConversationID, launch.Resume, launch.ProfileDir = s.ConversationID, s.Resumable, profile.Dir
 	launch.Model, launch.Effort, launch.Mode, launch.Rules = s.Choices.Model, s.Choices.Effort, s.Choices.Mode, r.rules

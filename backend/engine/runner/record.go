@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -240,5 +241,9 @@ func (r *run) used(tx *store.Tx, e agent.Usage) error {
 	if err := tx.Release(hold.SignIn, s.Choices.Profile); err != nil {
 		return err
 	}
-	return tx.SaveAttempt(r.attempt)
+	if r.defies {
+		r.defies = false
+		err = tx.Release(hold.Usage, s.Choices.Profile)
+	}
+	return errors.Join(err, tx.SaveAttempt(r.attempt))
 }

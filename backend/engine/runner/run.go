@@ -51,6 +51,8 @@ type run struct {
 	background int
 	// quiet and waited count the seconds awake since the last sign of life, and since an ask came or went.
 	quiet, waited int
+	// defies is true when the user started it under a usage limit, which an answer then shows to be over.
+	defies bool
 	// slept is true when the computer has slept during this run.
 	slept bool
 	// end is set once the process has been told to stop, and says why.
@@ -112,7 +114,7 @@ func (r *run) converse(ctx context.Context, err error) {
 		}
 		if r.end != nil && r.end.handOver {
 			r.leaving.Go(func() {
-				for range r.process.Events() { //nolint:revive // it has nothing more to say
+				for range r.process.Events() {
 				}
 			})
 			return

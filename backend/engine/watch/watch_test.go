@@ -27,9 +27,9 @@ func TestWhenEachListIsDue(t *testing.T) {
 	intervals, _ := w.intervals("github.com", []*poll{issues, runs, other}, config.Defaults())
 	require.Equal(t, []time.Duration{5 * time.Second, 5 * time.Second, 10 * time.Second}, intervals)
 
-	for _, minutes := range []time.Duration{1, 2, 4, 8} {
+	for _, minutes := range []int{1, 2, 4, 8} {
 		other.fail(fault.New(fault.NeedsUser, "signed out"), nil, "")
-		require.Equal(t, minutes*time.Minute, other.wait(w.now(), intervals[2]))
+		require.Equal(t, time.Duration(minutes)*time.Minute, other.wait(w.now(), intervals[2]))
 	}
 	require.Negative(t, other.wait(w.now().Add(8*time.Hour), intervals[2]), "after a sleep it is overdue")
 	require.Zero(t, runs.wait(w.now().Add(-time.Hour), intervals[1]), "a clock that was set back stalls nothing")

@@ -130,6 +130,8 @@ func listen(ctx context.Context, dir home.Dir) (net.Listener, error) {
 
 // serve returns once ctx has ended and the calls under way have returned.
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	// Shutdown closes only a listener that Serve has got as far as noting, and closing removes the socket.
+	defer listener.Close()
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

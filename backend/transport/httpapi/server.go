@@ -91,5 +91,5 @@ func refuse(w http.ResponseWriter, status int, err error) {
 	body, _ := op.Encode(fault.From(err))
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(body)
+	_, _ = w.Write(body) //nolint:gosec // JSON, and labelled so
 }
