@@ -25,7 +25,7 @@ var cUnsetenv unsafe.Pointer
 var webKitDefaults = map[string]string{
 	// With NVIDIA's driver, WebKit's DMA-BUF renderer leaves the window blank.
 	"WEBKIT_DISABLE_DMABUF_RENDERER": "1",
-	// Compiling the pages' scripts holds on to over 100 MB, and they are only a little slower interpreted.
+	// Compiling the pages' scripts holds on to much memory, and they are only a little slower interpreted.
 	// Regular expressions, which colour code, are still compiled.
 	"JSC_useBaselineJIT": "0",
 	"JSC_useDFGJIT":      "0",

@@ -63,7 +63,7 @@ func idleEngine(ctx context.Context, b *bench) (measure, error) {
 					ratio: times(over(last, first)), target: "flat (≤ 1.05×)", met: over(last, first) <= 1.05,
 				},
 			},
-			note: "Sampled every second for " + length + " of real time, which is no proof for a week. Start and end are the medians of the first and the last quarter.",
+			note: "Sampled every second for " + length + " of real time. Start and end are the medians of the first and the last quarter.",
 		}, nil
 	}, err
 }

@@ -35,6 +35,7 @@ var rows = []row{
 	{"idle", true, idleFleet},
 	{"busy", true, busyFleet},
 	{"engine", true, idleEngine},
+	{"week", false, idleWeek},
 	{"memory", false, windowMemory},
 	{"launch", false, launch},
 	{"waiting", true, waitingSessions},
@@ -54,6 +55,7 @@ func main() {
 	log.SetFlags(log.Ltime)
 	quick := flag.Bool("quick", false, "shorten the waits and take fewer samples, to try the bench itself")
 	origin := flag.Int64(hastenFlag, 0, "for the bench's own use: be an engine whose clock has run fast since this Unix `millisecond`")
+	speed := flag.Int64(speedFlag, haste, "for the bench's own use: that clock's `factor`")
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "Usage: go run ./build bench [-quick] [ROW...]\n\nRows: %s\n\n", strings.Join(rowNames(), ", "))
 		flag.PrintDefaults()
@@ -69,7 +71,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	var err error
 	if *origin != 0 {
-		err = serveHastened(ctx, *origin)
+		err = serveHastened(ctx, *origin, *speed)
 	} else {
 		err = run(ctx, *quick, flag.Args())
 	}

@@ -131,7 +131,8 @@ func (d *Desktop) Click(ctx context.Context, role, name string) error {
 		err := e.object.CallWithContext(ctx, atSPI+"Component.GetExtents", 0, onScreen).Store(&now)
 		still := seen[e.object.Path()] == now
 		seen[e.object.Path()] = now
-		return err == nil && e.Enabled && now.Width > 0 && still
+		// An item of a closed menu has a size, and the least possible position.
+		return err == nil && e.Enabled && now.Width > 0 && now.X >= 0 && still
 	})
 	if err != nil {
 		return err

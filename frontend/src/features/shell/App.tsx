@@ -41,7 +41,7 @@ export function App() {
 
   return (
     <div className="flex h-full">
-      <Sidebar projects={sidebar.data} route={route} newSession={newSession} run={run} />
+      <Sidebar projects={painted ? sidebar.data : firstScreen(sidebar.data)} route={route} newSession={newSession} run={run} />
       <main className="flex min-w-0 flex-1 flex-col">
         {painted && (
           <>
@@ -68,6 +68,17 @@ export function App() {
       )}
     </div>
   );
+}
+
+/** The projects whose rows fill the window, which are all that its first frame needs. */
+function firstScreen(projects?: SidebarProject[]): SidebarProject[] | undefined {
+  const [headingHeight, rowHeight] = [40, 50];
+  let room = innerHeight;
+  return projects?.filter(({ sessions }) => {
+    const inView = room > 0;
+    room -= headingHeight + rowHeight * sessions.length;
+    return inView;
+  });
 }
 
 /** Turns true once the sidebar has been painted. Everything else waits for that, so the launch is quick. */
