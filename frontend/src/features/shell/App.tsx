@@ -41,7 +41,12 @@ export function App() {
 
   return (
     <div className="flex h-full">
-      <Sidebar projects={painted ? sidebar.data : firstScreen(sidebar.data)} route={route} newSession={newSession} run={run} />
+      <Sidebar
+        projects={painted ? sidebar.data : firstScreen(sidebar.data)}
+        route={route}
+        newSession={newSession}
+        run={run}
+      />
       <main className="flex min-w-0 flex-1 flex-col">
         {painted && (
           <>
