@@ -32,7 +32,7 @@ func TestALineKeepsItsLimitsAndLosesNothing(t *testing.T) {
 				e := trigger.Event{ID: fmt.Sprint(len(states)), Subject: rapid.StringMatching("[a-h]").Draw(t, "subject"), At: hours(rapid.IntRange(0, 35).Draw(t, "age"))}
 				e.Found.Distrust = rapid.SampledFrom([]string{"", "", "", "a stranger's"}).Draw(t, "distrust")
 				taken := rapid.IntRange(0, 5).Draw(t, "taken") == 0
-				got, replaced := line.Arrive(e, taken, now)
+				got, replaced := line.Arrive(e, map[bool]string{true: admission.Taken}[taken], now)
 				states[e.ID] = got.State
 				require.Equal(t, e.At < line.Baseline, got.State == trigger.Seen)
 				if got.State == trigger.Queued || got.State == trigger.Waiting {

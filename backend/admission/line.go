@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"switchboard/backend/source"
 	"switchboard/backend/stamp"
 	"switchboard/backend/trigger"
 )
@@ -26,20 +27,20 @@ type Line struct {
 }
 
 // Arrive decides what becomes of a new event. It returns the event with its state, in which Queued means
-// that it has taken a slot, and the waiting events that it replaces. taken says that the event's subject
-// already has the one session that it may have. Call Next until it gives nothing first.
-func (l *Line) Arrive(e trigger.Event, taken bool, now stamp.Time) (trigger.Event, []trigger.Event) {
+// that it has taken a slot, and the waiting events that it replaces. barred is why nothing may start for
+// it now, such as Taken, or is empty. Call Next until it gives nothing first.
+func (l *Line) Arrive(e trigger.Event, barred string, now stamp.Time) (trigger.Event, []trigger.Event) {
 	as := func(state trigger.EventState, reason string) trigger.Event {
 		e.State, e.Reason = state, reason
 		return e
 	}
 	switch {
-	case l.Baseline == 0 || e.At < l.Baseline:
+	case l.Before(e):
 		return as(trigger.Seen, ""), nil
 	case e.Found.Distrust != "":
 		return as(trigger.Skipped, e.Found.Distrust), nil
-	case taken:
-		return as(trigger.Skipped, Taken), nil
+	case barred != "":
+		return as(trigger.Skipped, barred), nil
 	case slices.ContainsFunc(l.Waiting, func(w trigger.Event) bool { return w.Subject == e.Subject && w.At > e.At }):
 		return as(trigger.Replaced, superseded), nil
 	}
@@ -60,6 +61,20 @@ func (l *Line) Arrive(e trigger.Event, taken bool, now stamp.Time) (trigger.Even
 		as(trigger.Skipped, fmt.Sprintf("%d already waiting", waiting))
 	}
 	return e, replaced
+}
+
+// Before reports whether an event was there before the trigger listened.
+func (l *Line) Before(e trigger.Event) bool { return l.Baseline == 0 || e.At < l.Baseline }
+
+// CoolDown is how long after its work on a card has ended a trigger leaves that card alone.
+const CoolDown = 10 * time.Minute
+
+// Cooling says why an event at a time is too soon after the work that ended then, or nothing.
+func Cooling(kind source.Kind, ended, at stamp.Time) string {
+	if !kind.OnCards() || ended == 0 || at.Sub(ended) >= CoolDown {
+		return ""
+	}
+	return "this trigger's work on the card ended less than 10 minutes before"
 }
 
 // Reasons that an event is given.

@@ -70,8 +70,24 @@ type Launch struct {
 	// Repository is the approved content of the repository's own agent settings. When it is nil, none of
 	// them load. The process never reads those files itself, since it could edit them while it runs.
 	Repository *RepositorySettings
+	// Foreign is true in a fork's checkout, from which not even instructions such as CLAUDE.md load.
+	Foreign bool
+	// Instructions are advice that is added to the system prompt.
+	Instructions string
+	// Provider is nil for Anthropic's models, which run on claude. Model is then the provider's own name for one.
+	Provider *Provider
 	// Env is added to the engine's environment.
 	Env []string
+}
+
+// Provider is where a model that is not Anthropic's runs. Either BaseURL or Command is set.
+type Provider struct {
+	Name string `json:"name"`
+	// BaseURL is that of an API like OpenAI's chat completions, and KeyVariable the environment variable with its key, if it needs one.
+	BaseURL     string `json:"baseUrl,omitzero"`
+	KeyVariable string `json:"apiKeyEnv,omitzero"`
+	// Command starts an agent that speaks the Agent Client Protocol.
+	Command []string `json:"command,omitzero"`
 }
 
 // RepositorySettings is what a repository says about agents that work in it.

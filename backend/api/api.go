@@ -36,3 +36,8 @@ func act[In, Out any](name, summary string, h handler[In, Out]) op.Op[In, Out] {
 func private[In, Out any](name, summary string, h handler[In, Out], topics ...feed.Topic) op.Op[In, Out] {
 	return op.Declare(&Table, op.Spec{Name: name, Summary: summary, Grant: op.Manage, Query: true, Topics: topics}, h)
 }
+
+// declare takes a whole Spec, for an operation that the shorthands above do not fit.
+func declare[In, Out any](spec op.Spec, h handler[In, Out]) op.Op[In, Out] {
+	return op.Declare(&Table, spec, h)
+}

@@ -40,6 +40,12 @@ type Settings struct {
 	// AutoAtOnce and AutoPerDay cap the starts that no person asked for. The day is the last 24 hours.
 	AutoAtOnce int `json:"autoAtOnce"`
 	AutoPerDay int `json:"autoPerDay"`
+	// MacrosPerDay is AutoPerDay for macro runs, which call no model and so are counted apart.
+	MacrosPerDay int `json:"macrosPerDay"`
+	// DollarsPerDay holds automatic starts once all sessions have spent that much in the last 24 hours. Zero is off.
+	DollarsPerDay int `json:"dollarsPerDay"`
+	// MostResidents caps the warm worktrees of all repositories together.
+	MostResidents int `json:"mostResidents"`
 	// CheckSeconds is the pause between checks of GitHub, and BusyCheckSeconds the pause while a watched
 	// run is unfinished or the repository has just changed.
 	CheckSeconds     int `json:"checkSeconds"`
@@ -63,7 +69,7 @@ type Settings struct {
 // Defaults returns the settings of a new installation.
 func Defaults() Settings {
 	return Settings{
-		AutoAtOnce: 10, AutoPerDay: 50,
+		AutoAtOnce: 10, AutoPerDay: 50, MacrosPerDay: 1000, MostResidents: 10,
 		CheckSeconds: 10, BusyCheckSeconds: 5,
 		ParkSeconds: 180, SilenceSeconds: 900,
 		MinFreeMB: 1024, CleanUpDays: 14,
@@ -81,6 +87,9 @@ func (s Settings) Validate() error {
 		{"focusLimit", s.FocusLimit, 0, 10},
 		{"autoAtOnce", s.AutoAtOnce, 1, 100},
 		{"autoPerDay", s.AutoPerDay, 1, 10_000},
+		{"macrosPerDay", s.MacrosPerDay, 1, 100_000},
+		{"dollarsPerDay", s.DollarsPerDay, 0, 100_000},
+		{"mostResidents", s.MostResidents, 0, 100},
 		{"checkSeconds", s.CheckSeconds, 1, 3600},
 		{"busyCheckSeconds", s.BusyCheckSeconds, 1, 3600},
 		{"parkSeconds", s.ParkSeconds, 1, 3600},

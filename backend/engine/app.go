@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"switchboard/backend/source"
+
 	"switchboard/backend/config"
 	"switchboard/backend/session"
 	"switchboard/backend/stamp"
@@ -30,6 +32,8 @@ func (e *Engine) Status(context.Context, None) (Status, error) {
 	for _, list := range lists {
 		if list.Kind.OnGitHub() {
 			repos[list.Host+"/"+list.Repo] = true
+		}
+		if list.Kind != source.KindSchedule && list.Kind != source.KindHand {
 			status.Triggers++
 		}
 	}

@@ -131,6 +131,9 @@ func (e *Engine) RunCommand(ctx context.Context, in RunCommand) (session.Result,
 	if err != nil {
 		return session.Result{}, err
 	}
+	if w.ForkPull != 0 {
+		return session.Result{}, workspace.ErrFork
+	}
 	p, err := e.store.Project(s.ProjectID)
 	if err != nil {
 		return session.Result{}, err

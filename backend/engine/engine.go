@@ -15,7 +15,7 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"switchboard/backend/agent"
-	"switchboard/backend/agent/claude"
+	"switchboard/backend/config"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/engine/followup"
 	"switchboard/backend/engine/keeper"
@@ -25,10 +25,13 @@ import (
 	"switchboard/backend/feed"
 	"switchboard/backend/github"
 	"switchboard/backend/home"
+	"switchboard/backend/mcp"
 	"switchboard/backend/notify"
 	"switchboard/backend/outbox"
 	"switchboard/backend/source"
+	"switchboard/backend/source/card"
 	"switchboard/backend/source/ci"
+	"switchboard/backend/source/comment"
 	"switchboard/backend/source/issues"
 	"switchboard/backend/source/schedule"
 	"switchboard/backend/store"
@@ -49,19 +52,25 @@ type Options struct {
 
 // Engine is one data folder at work. Whoever opens it holds the folder's lock.
 type Engine struct {
-	options  Options
-	clock    clockwork.Clock
-	log      *slog.Logger
-	logFile  io.Closer
-	store    *store.Store
-	github   *github.Hub
-	driver   agent.Driver
-	keeper   *keeper.Keeper
-	dispatch *dispatch.Dispatcher
-	watcher  *watch.Watcher
-	labels   *labels.Writer
-	runner   *runner.Supervisor
-	viewing  atomic.Pointer[view]
+	options   Options
+	clock     clockwork.Clock
+	log       *slog.Logger
+	logFile   io.Closer
+	store     *store.Store
+	github    *github.Hub
+	driver    agent.Driver
+	keeper    *keeper.Keeper
+	dispatch  *dispatch.Dispatcher
+	watcher   *watch.Watcher
+	labels    *labels.Writer
+	runner    *runner.Supervisor
+	sources   map[source.Kind]source.Source
+	config    *config.Loader
+	servers   *mcp.Hub
+	macros    macroParts
+	jobs      jobParts
+	residents residentParts
+	viewing   atomic.Pointer[view]
 }
 
 // Open opens the data folder and clears up after a crash.
@@ -70,7 +79,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		options.Clock = clockwork.NewRealClock()
 	}
 	if options.Driver == nil {
-		options.Driver = claude.New(claude.Options{})
+		options.Driver = realDriver(options.Home)
 	}
 	if options.Notify == nil {
 		options.Notify = notify.Send
@@ -85,23 +94,30 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	e.log, e.logFile = options.Home.Log()
 	e.github = github.NewHub(github.Options{Clock: e.clock, Transport: options.Transport})
-	sources := map[source.Kind]source.Source{source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github), source.KindSchedule: schedule.Source{}}
+	e.openConfig()
 	e.keeper = &keeper.Keeper{Store: e.store, GitHub: e.github}
-	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home}
-	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Sources: sources, Dispatch: e.dispatch}
+	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home, Config: e.config}
+	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Dispatch: e.dispatch, Refs: e.openResidents()}
+	e.sources = map[source.Kind]source.Source{
+		source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github), source.KindCard: card.New(e.github), source.KindComment: comment.New(e.github),
+		source.KindMCP: e.openServers(), source.KindSchedule: schedule.Source{}, source.KindHand: source.Hand{},
+	}
+	e.watcher.Sources = e.sources
 	e.labels = &labels.Writer{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
 	e.runner = &runner.Supervisor{
 		Store: e.store, Clock: e.clock, Log: e.log, Home: options.Home,
-		Driver: e.driver, GitHub: e.github, Sources: sources, Keeper: e.keeper, Labels: e.labels,
+		Driver: e.driver, GitHub: e.github, Sources: e.sources, Config: e.config, Keeper: e.keeper, Labels: e.labels,
 	}
-	if err := e.runner.Recover(ctx); err != nil {
+	if err := errors.Join(e.runner.Recover(ctx), e.openMacros(ctx), e.openJobs(ctx)); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
 // Close releases the database. Serve must have returned.
-func (e *Engine) Close() error { return errors.Join(e.store.Close(), e.logFile.Close()) }
+func (e *Engine) Close() error {
+	return errors.Join(e.closeServers(), e.store.Close(), e.logFile.Close())
+}
 
 // Running reports whether the engine polls and launches.
 func (e *Engine) Running() bool { return e.options.Run }
@@ -124,6 +140,12 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"state labels":  e.labels.Serve,
 		"issue writes":  e.labels.Deliver,
 		"follow-up":     follower.Serve,
+		"MCP servers":   e.serveServers,
+		"macros":        e.serveMacros,
+		"only if":       e.serveConditions,
+		"jobs":          e.serveJobs,
+		"residents":     e.serveResidents,
+		"config.yaml":   e.serveConfig,
 		"holds":         e.expireHolds,
 		"housekeeping":  e.keepHouse,
 	} {

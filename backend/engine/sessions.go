@@ -132,7 +132,7 @@ func (e *Engine) revive(ref string, give func(*store.Tx, session.Session) error)
 		}
 		if s.EventLabel != "" {
 			event, err := tx.Event(s.EventID)
-			if err := cmp.Or(err, refuseBusy(tx.Queries, event)); err != nil {
+			if err := cmp.Or(err, refuseBusy(tx.Queries, trigger.Trigger{}, event)); err != nil {
 				return s, err
 			}
 		}

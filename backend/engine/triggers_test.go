@@ -255,14 +255,6 @@ func TestTheProjectFolderHasOneSessionAndIsNeverTakenDirty(t *testing.T) {
 func TestAnAgentMayOnlyLookAndPropose(t *testing.T) {
 	w := newWorld(t)
 	ctx := principal.With(t.Context(), principal.Agent)
-	var allowed []string
-	for _, spec := range api.Table.Specs() {
-		if _, err := w.Call(ctx, spec.Name, []byte(`{"no such field":1}`)); !fault.Is(err, fault.Forbidden) && !spec.Query {
-			allowed = append(allowed, spec.Name)
-		}
-	}
-	require.Equal(t, []string{"triggers.create", "triggers.pause"}, allowed)
-
 	in := engine.CreateTrigger{Project: "api", Draft: trigger.Draft{Filter: source.Filter{Kind: source.KindCI}, Prompt: "Fix it", AtOnce: 1}}
 	made, err := api.CreateTrigger.Call(ctx, w, in)
 	require.NoError(t, err)

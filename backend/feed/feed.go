@@ -30,11 +30,21 @@ const (
 	Holds     Topic = "holds"
 	Settings  Topic = "settings"
 	Effects   Topic = "effects"
+	Servers   Topic = "servers"
+	Macros    Topic = "macros"
+	Jobs      Topic = "jobs"
+	Tokens    Topic = "tokens"
+	Config    Topic = "config"
+	Residents Topic = "residents"
+	Slack     Topic = "slack"
 )
 
 // Values lists every topic.
 func (Topic) Values() []Topic {
-	return []Topic{Projects, Triggers, Pipelines, Checks, Events, Sessions, Messages, Changes, Worktrees, Approvals, Holds, Settings, Effects}
+	return []Topic{
+		Projects, Triggers, Pipelines, Checks, Events, Sessions, Messages, Changes, Worktrees, Approvals, Holds, Settings, Effects,
+		Servers, Macros, Jobs, Tokens, Config, Residents, Slack,
+	}
 }
 
 // Change names a record that changed. An empty ID stands for any of the topic's.

@@ -13,23 +13,16 @@ import (
 	"switchboard/backend/feed"
 )
 
-// Grant is a right that an operation requires.
-type Grant string
-
-// The grants. The user holds all of them, and an agent Read and Propose.
-const (
-	Read Grant = "read"
-	// Propose makes things that do nothing until the user turns them on, and turns things off.
-	Propose Grant = "propose"
-	Manage  Grant = "manage"
-)
-
 // Spec is what transports and generators know of an operation.
 type Spec struct {
 	// Name is service.verb, such as "sessions.start".
 	Name    string
 	Summary string
 	Grant   Grant
+	// Tool is the operation's name over MCP, if it is not Name with an underscore for the dot.
+	Tool string
+	// Not lists surfaces that would offer the operation by its grant, and do not.
+	Not []Surface
 	// Live is true when the operation needs a running engine.
 	Live bool
 	// Query is true when it changes nothing. Its answer holds until one of Topics changes.

@@ -16,6 +16,8 @@ type Host interface {
 	// Running is false when the host only reads and saves, with polling and launching off.
 	Running() bool
 	Feed() *feed.Feed
+	// Grants lists what a principal may do now.
+	Grants(who principal.Principal) ([]Grant, error)
 }
 
 // Table holds the operations of one kind of host. It is filled during initialisation and then only read.
@@ -72,10 +74,14 @@ var ErrNoEngine = fault.New(fault.NoEngine, "Switchboard is not running. Open th
 
 func (l local[H]) Call(ctx context.Context, name string, in []byte) ([]byte, error) {
 	r, ok := l.table.rows[name]
+	held, err := l.host.Grants(principal.From(ctx))
+	ctx = context.WithValue(ctx, grantsKey{}, held)
 	switch {
+	case err != nil:
+		return nil, fault.From(err)
 	case !ok:
 		return nil, fault.New(fault.NotFound, "There is no operation %q.", name)
-	case r.spec.Grant == Manage && principal.From(ctx) != principal.User:
+	case !May(ctx, r.spec.Grant):
 		return nil, fault.New(fault.Forbidden, "An agent may not do this (%s). Ask the user to do it, in the window or in their own terminal.", name)
 	case r.spec.Live && !l.host.Running():
 		return nil, ErrNoEngine

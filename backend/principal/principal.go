@@ -17,6 +17,12 @@ const (
 	Trigger Principal = "trigger"
 )
 
+// Token is the holder of the token with that name.
+func Token(name string) Principal { return Principal("token:" + name) }
+
+// Slack is the person with that member id.
+func Slack(id string) Principal { return Principal("slack:" + id) }
+
 type key struct{}
 
 // With returns a context for calls made by p.

@@ -16,16 +16,19 @@ import (
 // from the agent's own.
 type Choices struct {
 	Workspace workspace.Kind `json:"workspace,omitzero"`
-	Profile   string         `json:"profile,omitzero"`
-	Model     string         `json:"model,omitzero"`
-	Effort    string         `json:"effort,omitzero"`
-	Mode      agent.Mode     `json:"mode,omitzero"`
+	// Agent is a role, such as coding or review.
+	Agent   string     `json:"agent,omitzero"`
+	Profile string     `json:"profile,omitzero"`
+	Model   string     `json:"model,omitzero"`
+	Effort  string     `json:"effort,omitzero"`
+	Mode    agent.Mode `json:"mode,omitzero"`
 }
 
 // Resolve fills what was left to inherit.
 func (c Choices) Resolve(defaults Choices) Choices {
 	return Choices{
 		Workspace: cmp.Or(c.Workspace, defaults.Workspace, workspace.Worktree),
+		Agent:     cmp.Or(c.Agent, defaults.Agent),
 		Profile:   cmp.Or(c.Profile, defaults.Profile),
 		Model:     cmp.Or(c.Model, defaults.Model),
 		Effort:    cmp.Or(c.Effort, defaults.Effort),

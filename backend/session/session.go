@@ -59,6 +59,10 @@ type Session struct {
 	EventID     string `json:"eventId,omitzero" gorm:"->"`
 	EventLabel  string `json:"eventLabel,omitzero" gorm:"->"`
 	EventURL    string `json:"eventUrl,omitzero" gorm:"->"`
+	// Binding says where its workspace came from: a resident, or why none served.
+	Binding string `json:"binding,omitzero" gorm:"->"`
+	// ForkPull is the number of the pull request whose head it works on, if that is in a fork.
+	ForkPull int `json:"forkPull,omitzero" gorm:"->"`
 	// PullState is set once follow-up has seen the pull request end.
 	PullState workspace.PullState `json:"pullState,omitzero" gorm:"->"`
 	// FollowUps counts the rounds of follow-up that it has used.
@@ -72,7 +76,17 @@ type StartKind string
 const (
 	StartsSession  StartKind = "session"
 	StartsPipeline StartKind = "pipeline"
+	StartsJob      StartKind = "job"
+	StartsMacro    StartKind = "macro"
 )
+
+// Values lists every kind.
+func (StartKind) Values() []StartKind {
+	return []StartKind{StartsSession, StartsPipeline, StartsJob, StartsMacro}
+}
+
+// HasSession reports whether the start is an agent's work in a workspace of Switchboard's.
+func (k StartKind) HasSession() bool { return k == StartsSession || k == StartsPipeline }
 
 // Start is what an event or a person set going. Limits count starts. Its settings are frozen, so editing
 // a trigger does not change work under way.
@@ -88,6 +102,11 @@ type Start struct {
 	CreatedAt stamp.Time
 	// AdmittedAt is when it first left the queue, which is when it counts against the day's limit.
 	AdmittedAt stamp.Time
+	// ParentID is the macro run or the job that made this start, if one did.
+	ParentID string
+	// EndedAt and Outcome are those of a job or a macro run. A session has a state of its own.
+	EndedAt stamp.Time
+	Outcome State
 }
 
 // Frozen is a start's settings as they stood when it was made.

@@ -7,6 +7,9 @@ type Filter struct {
 	Kind     Kind            `json:"kind"`
 	CI       *CIFilter       `json:"ci,omitzero"`
 	Issues   *IssuesFilter   `json:"issues,omitzero"`
+	Card     *CardFilter     `json:"card,omitzero"`
+	Comment  *CommentFilter  `json:"comment,omitzero"`
+	MCP      *MCPFilter      `json:"mcp,omitzero"`
 	Schedule *ScheduleFilter `json:"schedule,omitzero"`
 }
 

@@ -6,6 +6,7 @@ package source
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"switchboard/backend/github"
@@ -18,17 +19,38 @@ type Kind string
 const (
 	KindCI       Kind = "ci"
 	KindIssues   Kind = "issues"
+	KindCard     Kind = "card"
+	KindComment  Kind = "comment"
+	KindMCP      Kind = "mcp"
 	KindSchedule Kind = "schedule"
+	// KindHand is no source: its macro runs only when someone asks.
+	KindHand Kind = "hand"
+	// KindRef is the list that a warm worktree follows. No trigger has it.
+	KindRef Kind = "ref"
 )
 
-// Values lists every kind.
-func (Kind) Values() []Kind { return []Kind{KindCI, KindIssues, KindSchedule} }
+// Values lists every kind that a trigger can have.
+func (Kind) Values() []Kind {
+	return []Kind{KindCI, KindIssues, KindCard, KindComment, KindMCP, KindSchedule, KindHand}
+}
+
+// Local lists the kinds that need no repository on GitHub.
+func Local() []Kind { return []Kind{KindMCP, KindSchedule, KindHand} }
 
 // OnGitHub reports whether the source needs a repository on GitHub.
-func (k Kind) OnGitHub() bool { return k != KindSchedule }
+func (k Kind) OnGitHub() bool { return !slices.Contains(Local(), k) }
 
 // Exclusive reports whether a subject may have only one waiting or live session, across triggers.
-func (k Kind) Exclusive() bool { return k == KindIssues }
+func (k Kind) Exclusive() bool { return k == KindIssues || k.OnCards() }
+
+// OnCards reports whether the source's events are about a card: an issue or a pull request.
+func (k Kind) OnCards() bool { return k == KindCard || k == KindComment }
+
+// Preparer is a source that checks a filter with the other side before it is saved.
+type Preparer interface {
+	// Prepare returns the filter with whatever names it for good, such as a status's id.
+	Prepare(ctx context.Context, repo Repo, filter Filter) (Filter, error)
+}
 
 // Source finds events of one kind. Its errors are faults whose kind tells the engine how to react.
 type Source interface {
@@ -87,6 +109,10 @@ type Found struct {
 	Next time.Time
 	// MinInterval is the least pause before the next look that the other side asks for.
 	MinInterval time.Duration
+	// Unfit says, by trigger ID, why a trigger can never fire again as it is. The engine pauses it with that reason.
+	Unfit map[string]string
+	// Troubles says, by trigger ID, what went wrong for that trigger alone. It shows there until the next look.
+	Troubles map[string]string
 	// DefaultBranch is the repository's, as last read.
 	DefaultBranch string
 	// Assignees are those of each issue that was read, by subject, without gh's own account.
@@ -115,6 +141,10 @@ type Event struct {
 	BranchHint string `json:"branchHint"`
 	// Base is the branch that the work starts from.
 	Base string `json:"base"`
+	// ForkPull is the number of a pull request whose head is in a fork. The work then starts from that head.
+	ForkPull int `json:"forkPull,omitzero"`
+	// Mine is true when the change was made under gh's own login, as an agent's would be.
+	Mine bool `json:"mine,omitzero"`
 	// Distrust, when set, is why the event starts nothing unless the user says so, such as
 	// "opened by someone who is not a collaborator".
 	Distrust string `json:"distrust,omitzero"`
@@ -149,8 +179,15 @@ func (k Kind) Fields() []string {
 		return []string{"title", "url", "number", "workflow", "branch", "commit", "repo"}
 	case KindIssues:
 		return []string{"title", "url", "number", "author", "branch", "repo"}
-	case KindSchedule:
+	case KindCard:
+		return []string{"title", "url", "number", "author", "branch", "repo", "status", "label"}
+	case KindComment:
+		return []string{"title", "url", "number", "author", "branch", "repo", "comment"}
+	case KindMCP:
+		return []string{"title", "server", "uri", "name"}
+	case KindSchedule, KindHand:
 		return []string{"title", "date", "time"}
+	case KindRef:
 	}
 	return nil
 }

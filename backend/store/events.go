@@ -13,8 +13,9 @@ var events = table{name: "events", noun: "event", command: "trigger events ID"}
 
 // eventRows leaves out what the source found, which can be as long as an issue.
 func (q Queries) eventRows(more string) *gorm.DB {
-	return q.db.Table("events").Select(`events.id, trigger_id, key, subject, kind, title, label, url, state, reason, by_hand,
-		session_id, at, seen_at,
+	return q.db.Table("events").Joins(`LEFT JOIN (SELECT id AS start_id, kind AS start_kind, outcome, event_id FROM starts WHERE event_id <> '') ON event_id = events.id`).
+		Select(`events.id, trigger_id, key, subject, kind, title, label, url, state, reason, by_hand, cause_id, session_id, at, seen_at,
+		COALESCE(start_id, '') AS start_id, COALESCE(start_kind, '') AS start_kind, COALESCE(outcome, '') AS outcome,
 		COALESCE((SELECT state FROM sessions WHERE id = session_id AND deleted_at = 0), '') AS session_state` + more)
 }
 
@@ -31,6 +32,12 @@ func (q Queries) Events(triggerID string, page Page) (List[trigger.Event], error
 // WaitingEvents lists a trigger's waiting events, oldest first.
 func (q Queries) WaitingEvents(triggerID string) ([]trigger.Event, error) {
 	return all[trigger.Event](q.eventRows("").Where("trigger_id = ? AND state = 'waiting'", triggerID).Order("at, seq"))
+}
+
+// ScreeningEvents lists the events whose Only if has yet to be asked, oldest first, with what their source found.
+func (q Queries) ScreeningEvents() ([]trigger.Event, error) {
+	return all[trigger.Event](q.eventRows(", found").Where("state = 'waiting' AND reason = ?", trigger.Screening).
+		Where("trigger_id IN (SELECT id FROM triggers WHERE deleted_at = 0)").Order("at, seq"))
 }
 
 // EventsAtWork lists the events on issues that have an unfinished session, with what their source found.
@@ -52,10 +59,10 @@ func (q Queries) SubjectBusy(subject string) (bool, error) {
 	return n > 0, err
 }
 
-// SubjectWaits reports whether an event about the subject waits in another trigger.
+// SubjectWaits reports whether an event about the subject waits for a session in another trigger.
 func (q Queries) SubjectWaits(subject, exceptTriggerID string) (bool, error) {
 	n, err := count(q.db.Table("events").Where("subject = ? AND +state = 'waiting' AND trigger_id <> ?", subject, exceptTriggerID).
-		Where("EXISTS (SELECT 1 FROM triggers WHERE id = events.trigger_id AND deleted_at = 0)"))
+		Where("EXISTS (SELECT 1 FROM triggers WHERE id = events.trigger_id AND deleted_at = 0 AND job IS NULL AND steps IS NULL)"))
 	return n > 0, err
 }
 

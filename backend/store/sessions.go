@@ -16,7 +16,7 @@ func (q Queries) sessions() *gorm.DB {
 		Joins("CROSS JOIN workspaces w ON w.id = sessions.workspace_id").
 		Joins("CROSS JOIN starts st ON st.id = sessions.start_id").
 		Joins("LEFT JOIN events e ON e.id = st.event_id").
-		Select(`sessions.*, w.path, w.branch, w.pull_number, w.pull_url, w.pull_state, st.trigger_id, st.event_id,
+		Select(`sessions.*, w.path, w.branch, w.pull_number, w.pull_url, w.pull_state, w.binding, w.fork_pull, st.trigger_id, st.event_id,
 			(SELECT COUNT(*) FROM rounds WHERE session_id = sessions.id) AS follow_ups,
 			st.principal = ? OR EXISTS (SELECT 1 FROM rounds WHERE session_id = sessions.id) AS automatic,
 			COALESCE(st.frozen ->> 'triggerName', '') AS trigger_name,
@@ -106,22 +106,6 @@ func (tx *Tx) PurgeSessions(before stamp.Time) error {
 		}
 	}
 	return nil
-}
-
-// Start returns a start by id.
-func (q Queries) Start(id string) (start session.Start, err error) {
-	err = q.db.Take(&start, "id = ?", id).Error
-	return start, err
-}
-
-// SaveStart adds or changes a start.
-func (tx *Tx) SaveStart(start session.Start) error { return tx.db.Save(&start).Error }
-
-// AutomaticStarts counts the automatic starts that left the queue after a time. A round of follow-up is one.
-func (q Queries) AutomaticStarts(after stamp.Time) (n int, err error) {
-	err = q.db.Raw(`SELECT (SELECT COUNT(*) FROM starts WHERE principal = ? AND admitted_at > ?)
-		+ (SELECT COUNT(*) FROM rounds WHERE admitted_at > ?)`, principal.Trigger, after, after).Scan(&n).Error
-	return n, err
 }
 
 // Untouched reports whether a session has never launched and holds only its prompt, so that nothing is

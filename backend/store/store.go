@@ -147,6 +147,11 @@ func (tx *Tx) Touch(topic feed.Topic, id string) {
 	tx.changes = append(tx.changes, feed.Change{Topic: topic, ID: id})
 }
 
+// Try runs a part of a write, and undoes that part alone if it fails.
+func (tx *Tx) Try(part func() error) error {
+	return tx.db.Transaction(func(*gorm.DB) error { return part() })
+}
+
 // NewID returns an id that is short enough to type.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 

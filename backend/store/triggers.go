@@ -4,6 +4,7 @@ import (
 	"gorm.io/gorm"
 
 	"switchboard/backend/feed"
+	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
@@ -17,13 +18,22 @@ func (q Queries) triggers() *gorm.DB {
 		Where("sessions.state IN ?", session.Live()).
 		Select("starts.trigger_id, COUNT(DISTINCT starts.id) AS n").Group("starts.trigger_id")
 	return q.db.Table("triggers").Joins("LEFT JOIN (?) AS busy ON busy.trigger_id = triggers.id", busy).
-		Select(`triggers.*, COALESCE(busy.n, 0) AS busy,
+		Select(`triggers.*, COALESCE(busy.n, 0)
+			+ (SELECT COUNT(*) FROM starts INDEXED BY starts_open WHERE trigger_id = triggers.id AND kind IN ('job', 'macro') AND ended_at = 0) AS busy,
 			(SELECT COUNT(*) FROM events WHERE trigger_id = triggers.id AND state = 'waiting') AS waiting`)
 }
 
 // Trigger finds a trigger by id, name or the start of its id.
 func (q Queries) Trigger(ref string) (trigger.Trigger, error) {
 	return byRef[trigger.Trigger](q, triggers, q.triggers, ref, "deleted_at = 0")
+}
+
+// ProjectOf returns a trigger's project, which is the zero one for a macro that has none.
+func (q Queries) ProjectOf(t trigger.Trigger) (project.Project, error) {
+	if t.ProjectID == "" {
+		return project.Project{}, nil
+	}
+	return q.Project(t.ProjectID)
 }
 
 // DeletedTrigger finds a trigger whose deletion can be undone.
@@ -42,10 +52,10 @@ func (q Queries) Triggers(projectID string, page Page) (List[trigger.Trigger], e
 
 // listening has the triggers that are on, each with the key of its list.
 func (q Queries) listening() *gorm.DB {
-	return q.db.Table("(?) AS triggers", q.db.Table("triggers").Joins("JOIN projects p ON p.id = triggers.project_id").
+	return q.db.Table("(?) AS triggers", q.db.Table("triggers").Joins("LEFT JOIN projects p ON p.id = triggers.project_id").
 		Where("deleted_at = 0 AND NOT paused").
-		Select(`triggers.*, filter ->> 'kind' AS kind, IIF(filter ->> 'kind' = ?, '', p.host) AS host,
-			IIF(filter ->> 'kind' = ?, triggers.id, p.repo) AS repo`, source.KindSchedule, source.KindSchedule)).
+		Select(`triggers.*, filter ->> 'kind' AS kind, IIF(filter ->> 'kind' IN ?, '', p.host) AS host,
+			IIF(filter ->> 'kind' IN ?, triggers.id, p.repo) AS repo`, source.Local(), source.Local())).
 		Where("repo <> ''").Order("seq")
 }
 
@@ -84,7 +94,7 @@ func (tx *Tx) PurgeTriggers(before stamp.Time) error {
 	return tx.db.Exec("DELETE FROM polls WHERE repo NOT IN (SELECT repo FROM projects UNION SELECT id FROM triggers)").Error
 }
 
-// PollKey names one list of one repository. A schedule has no host, and its trigger's id for a repository.
+// PollKey names one list of one repository. A source that is not on GitHub has no host, and its trigger's id for a repository.
 type PollKey struct {
 	Host string
 	Repo string
@@ -113,5 +123,5 @@ func (tx *Tx) SavePoll(key PollKey, state []byte) error {
 // RebaselineTriggers makes every trigger on a project's repository take its baseline again.
 func (tx *Tx) RebaselineTriggers(projectID string) error {
 	tx.Touch(feed.Triggers, "")
-	return tx.db.Exec("UPDATE triggers SET baseline_at = 0, epoch = epoch + 1 WHERE project_id = ? AND filter ->> 'kind' <> ?", projectID, source.KindSchedule).Error
+	return tx.db.Exec("UPDATE triggers SET baseline_at = 0, epoch = epoch + 1 WHERE project_id = ? AND filter ->> 'kind' NOT IN ?", projectID, source.Local()).Error
 }

@@ -7,10 +7,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"switchboard/backend/condition"
 	"switchboard/backend/fault"
+	"switchboard/backend/macro"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
+	"switchboard/backend/source/card"
+	"switchboard/backend/source/comment"
+	"switchboard/backend/source/resource"
 	"switchboard/backend/source/schedule"
 	"switchboard/backend/workspace"
 )
@@ -23,7 +28,9 @@ const (
 	MostMayWait    = 100
 	MostFollowUps  = 10
 
-	maxName      = 200
+	maxName = 200
+	// shortName fits the name of a trigger that makes jobs.
+	shortName    = 60
 	maxLabel     = 50
 	maxWorkflows = 100
 )
@@ -41,7 +48,10 @@ var ErrPipelineInFolder = fault.Field("choices.workspace", "A pipeline works in 
 // field. defaultBranch is the repository's, for the name.
 func (d Draft) Clean(defaultBranch string) (Draft, error) {
 	var err error
-	if d.Filter, err = cleanFilter(d.Filter); err != nil {
+	if d.Filter, err = cleanFilter(d.Filter, d.Name); err != nil {
+		return d, err
+	}
+	if d.OnlyIf, err = condition.Clean(d.OnlyIf, d.Filter.Kind.Fields()); err != nil {
 		return d, err
 	}
 	if d.Writes, err = d.Writes.clean(d.Filter); err != nil {
@@ -65,21 +75,55 @@ func (d Draft) Clean(defaultBranch string) (Draft, error) {
 	case d.MayWait < 0 || d.MayWait > MostMayWait:
 		return d, fault.Field("mayWait", "Events that may wait cannot be %d. Use a number from 0 to %d.", d.MayWait, MostMayWait)
 	}
-	return d, cmp.Or(d.Choices.Validate(), prompt.CheckTemplate(d.Prompt, d.Filter.Kind.Fields()))
+	if err := cmp.Or(d.Choices.Validate(), d.Budget.validate()); err != nil {
+		return d, err
+	}
+	return d.cleanStart()
+}
+
+// cleanStart checks what the trigger starts, which is one thing only.
+func (d Draft) cleanStart() (Draft, error) {
+	starts, fields := d.Starts(), d.Filter.Kind.Fields()
+	switch {
+	case d.Runs != nil && starts != session.StartsPipeline, d.Job != nil && starts != session.StartsJob:
+		return d, fault.Field("starts", "A trigger starts one thing: a session, a pipeline, a job or a macro.")
+	case d.Filter.Kind == source.KindHand && starts != session.StartsMacro:
+		return d, fault.Field("filter.kind", "Only a macro can be run by hand alone. Give it steps, or pick a source.")
+	case d.OneProblem && (d.Filter.CI == nil || !starts.HasSession()):
+		return d, fault.Field("oneProblem", "One session for one problem is for a trigger on CI that starts a session or a pipeline.")
+	case !starts.HasSession() && (d.Writes.StateLabels || d.Writes.Assign || d.FollowUps > 0):
+		return d, fault.Field("writes", "State labels, assigning and follow-up are for a trigger that starts a session or a pipeline.")
+	}
+	var err error
+	if starts == session.StartsMacro {
+		d.Prompt = ""
+		d.Steps, err = macro.Clean(d.Steps, fields)
+		return d, err
+	}
+	if d.Steps = nil; d.Job != nil {
+		d.Job, err = d.Job.Clean(d.Name, d.Prompt)
+	}
+	return d, cmp.Or(err, prompt.CheckTemplate(d.Prompt, fields))
 }
 
 // DefaultName is the name that follows the source.
 func DefaultName(f source.Filter, defaultBranch string) string {
-	if f.Schedule != nil {
+	switch {
+	case f.Schedule != nil:
 		return schedule.Describe(*f.Schedule)
-	}
-	if f.CI != nil {
+	case f.CI != nil:
 		return "CI fails on " + cmp.Or(f.CI.Branch, defaultBranch, "the default branch")
+	case f.Issues != nil:
+		return "Issues for you"
+	case f.Card != nil:
+		return prompt.Line("When "+card.Describe(*f.Card), shortName)
+	case f.MCP != nil:
+		return prompt.Line("When "+resource.Describe(*f.MCP), shortName)
 	}
-	return "Issues for you"
+	return "Macro"
 }
 
-func cleanFilter(f source.Filter) (source.Filter, error) {
+func cleanFilter(f source.Filter, name string) (source.Filter, error) {
 	clean := source.Filter{Kind: f.Kind}
 	var err error
 	switch f.Kind {
@@ -87,10 +131,19 @@ func cleanFilter(f source.Filter) (source.Filter, error) {
 		clean.CI, err = cleanCI(*cmp.Or(f.CI, &source.CIFilter{}))
 	case source.KindIssues:
 		clean.Issues, err = cleanIssues(*cmp.Or(f.Issues, &source.IssuesFilter{}))
+	case source.KindCard:
+		clean.Card, err = card.Clean(*cmp.Or(f.Card, &source.CardFilter{}))
+	case source.KindComment:
+		named := *cmp.Or(f.Comment, &source.CommentFilter{})
+		named.Name = prompt.Line(name, maxName)
+		clean.Comment, err = comment.Clean(named)
+	case source.KindMCP:
+		clean.MCP, err = resource.Clean(*cmp.Or(f.MCP, &source.MCPFilter{}))
 	case source.KindSchedule:
 		clean.Schedule, err = schedule.Clean(*cmp.Or(f.Schedule, &source.ScheduleFilter{}))
+	case source.KindHand:
 	default:
-		err = fault.Field("filter.kind", "There is no source %q. Use ci, issues or schedule.", f.Kind)
+		err = fault.Field("filter.kind", "There is no source %q. Use ci, issues, card, comment, mcp, schedule or hand.", f.Kind)
 	}
 	return clean, err
 }

@@ -14,7 +14,7 @@ const (
 	Seen     EventState = "seen"     // it was there before the trigger listened
 	Waiting  EventState = "waiting"  // for one of the trigger's slots, or for the user
 	Queued   EventState = "queued"   // it has a session, which something holds
-	Started  EventState = "started"  // its session has left the queue
+	Started  EventState = "started"  // its session has left the queue, or it has a job or a macro run
 	Skipped  EventState = "skipped"  // see the reason
 	Replaced EventState = "replaced" // by a newer failure of the same workflow
 )
@@ -37,7 +37,9 @@ type Event struct {
 	State     EventState  `json:"state"`
 	Reason    string      `json:"reason"`
 	// ByHand is true for a waiting event that only Start now will start.
-	ByHand    bool         `json:"byHand,omitzero"`
+	ByHand bool `json:"byHand,omitzero"`
+	// CauseID is the start whose work brought the event about, if one did.
+	CauseID   string       `json:"causeId,omitzero"`
 	SessionID string       `json:"sessionId"`
 	Found     source.Event `json:"-" gorm:"serializer:json"`
 	At        stamp.Time   `json:"at"`
@@ -45,4 +47,11 @@ type Event struct {
 
 	// SessionState is empty when there is no session, or it was deleted.
 	SessionState session.State `json:"sessionState,omitzero" gorm:"->"`
+	// StartID is also the id of the event's job or macro run, and Outcome is how that ended.
+	StartID   string            `json:"startId,omitzero" gorm:"->"`
+	StartKind session.StartKind `json:"startKind,omitzero" gorm:"->"`
+	Outcome   session.State     `json:"outcome,omitzero" gorm:"->"`
 }
+
+// Screening is the reason of a waiting event whose Only if has yet to be asked.
+const Screening = "checking Only if"

@@ -1,7 +1,10 @@
 // Package workspace is the record of a place where sessions work. A workspace can outlive its session.
 package workspace
 
-import "switchboard/backend/stamp"
+import (
+	"switchboard/backend/fault"
+	"switchboard/backend/stamp"
+)
 
 // Kind is the sort of place.
 type Kind string
@@ -39,6 +42,11 @@ type Workspace struct {
 	// Base is the branch that the work started from, and BaseSHA its commit at the time.
 	Base    string `json:"base"`
 	BaseSHA string `json:"baseSha"`
+	// ForkPull is the number of the pull request whose head it starts from, if that is in a fork. Nothing in
+	// such a checkout is loaded or run, and nothing leaves it.
+	ForkPull int `json:"forkPull,omitzero"`
+	// Binding is such as "resident · acme/api · main@9f31c2a", or says why the start was cold.
+	Binding string `json:"binding,omitzero"`
 	// Furnished is true once the copied files, submodules and install command have had their turn.
 	Furnished bool `json:"-"`
 	// SavedRef holds what was uncommitted or unpushed when the worktree was removed.
@@ -56,3 +64,6 @@ type Workspace struct {
 	InUse        bool       `json:"inUse" gorm:"->"`
 	ActiveAt     stamp.Time `json:"activeAt" gorm:"->"`
 }
+
+// ErrFork refuses what would run or publish a fork's code.
+var ErrFork = fault.New(fault.Forbidden, "This is the head of a pull request from a fork, so Switchboard runs nothing in it and pushes nothing from it. Read it, then use a terminal.")

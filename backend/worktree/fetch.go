@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -28,45 +29,57 @@ var (
 // moves the remote-tracking branch there. Callers that wait together share one transfer. A failure is a
 // fault of kind Offline, NeedsUser, NotFound or Unavailable.
 func Fetch(ctx context.Context, repo git.Repo, remote, branch string) (string, error) {
+	return share(ctx, repo, remote, "refs/heads/"+branch)
+}
+
+// FetchPull is Fetch for the head of a pull request, which may be in a fork that cannot be reached.
+func FetchPull(ctx context.Context, repo git.Repo, remote string, number int) (string, error) {
+	return share(ctx, repo, remote, fmt.Sprintf("refs/pull/%d/head", number))
+}
+
+func share(ctx context.Context, repo git.Repo, remote, theirs string) (string, error) {
 	asked := moments.Add(1)
 	unlock, err := lock(ctx, "fetch", repo.CommonDir)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	key := [3]string{repo.CommonDir, remote, branch}
+	key := [3]string{repo.CommonDir, remote, theirs}
 	value, _ := lastFetched.Load(key)
 	if last, ok := value.(fetched); ok && last.began > asked {
 		return last.sha, last.err
 	}
-	result := fetch(ctx, repo, remote, branch)
+	result := fetch(ctx, repo, remote, theirs)
 	if ctx.Err() == nil {
 		lastFetched.Store(key, result)
 	}
 	return result.sha, result.err
 }
 
-func fetch(ctx context.Context, repo git.Repo, remote, branch string) fetched {
-	if err := repo.CheckBranch(ctx, branch); err != nil {
-		return fetched{err: err}
+func fetch(ctx context.Context, repo git.Repo, remote, theirs string) fetched {
+	name, isBranch := strings.CutPrefix(theirs, "refs/heads/")
+	if isBranch {
+		if err := repo.CheckBranch(ctx, name); err != nil {
+			return fetched{err: err}
+		}
 	}
 	// A ref of our own cannot be locked by the user's git or be in the way of a stale one.
-	ref := fmt.Sprintf("refs/switchboard/fetched/%.8x", sha256.Sum256([]byte(remote+":"+branch)))
+	ref := fmt.Sprintf("refs/switchboard/fetched/%.8x", sha256.Sum256([]byte(remote+":"+name)))
 	dropStaleLock(repo, ref)
 	cmd, err := repo.Networked(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head",
 		"--no-write-commit-graph", "--refmap=", "--negotiation-tip=refs/remotes/*", "--negotiation-tip=refs/switchboard/fetched/*",
-		"--", remote, "+refs/heads/"+branch+":"+ref)
+		"--", remote, "+"+theirs+":"+ref)
 	if err != nil {
 		return fetched{err: err}
 	}
 	// Version 0 lists the refs in its first answer, where version 2 takes another round trip.
 	cmd.Config = append(cmd.Config, "protocol.version=0")
 	result := fetched{began: moments.Add(1)}
-	if result.err = git.NetworkFault(cmd.Run(ctx), "fetch "+branch+" from "+remote); result.err != nil {
+	if result.err = git.NetworkFault(cmd.Run(ctx), "fetch "+name+" from "+remote); result.err != nil {
 		return result
 	}
-	if result.sha, result.err = git.Run(ctx, repo.Dir, "rev-parse", "--verify", ref); result.err == nil {
-		track(ctx, repo, remote, branch, result.sha)
+	if result.sha, result.err = git.Run(ctx, repo.Dir, "rev-parse", "--verify", ref); result.err == nil && isBranch {
+		track(ctx, repo, remote, name, result.sha)
 	}
 	return result
 }

@@ -12,6 +12,7 @@ import (
 	"switchboard/backend/project"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
+	"switchboard/backend/source"
 	"switchboard/backend/store"
 	"switchboard/backend/workspace"
 	"switchboard/backend/worktree"
@@ -27,9 +28,13 @@ type Order struct {
 	Title      string
 	BranchHint string
 	// Base is the branch to start from, or empty for the project's default branch.
-	Base   string
-	Prompt string
-	Images []agent.Image
+	Base string
+	// ForkPull starts from the head of that pull request, which is in a fork.
+	ForkPull int
+	Prompt   string
+	// Context is other people's text to go with the prompt, for a session that has no event to bring it.
+	Context *source.Context
+	Images  []agent.Image
 	// Runs makes the session a run of a pipeline, with the prompt as its task.
 	Runs *pipeline.Start
 }
@@ -49,6 +54,15 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	start.Frozen.Choices = start.Frozen.Choices.Resolve(p.Resolve().Defaults)
 	if order.Runs != nil {
 		start.Kind, start.Frozen.Choices.Workspace = session.StartsPipeline, workspace.Worktree
+	}
+	if order.ForkPull != 0 {
+		if order.Runs != nil {
+			return "", workspace.ErrFork
+		}
+		start.Frozen.Choices.Workspace = workspace.Worktree
+		if start.Frozen.Choices.Mode == agent.ModeAcceptEdits {
+			start.Frozen.Choices.Mode = agent.ModeDefault
+		}
 	}
 	if err := tx.SaveStart(start); err != nil {
 		return "", err
@@ -70,13 +84,16 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	if order.Runs != nil {
 		return s.ID, beginRun(tx, p, s.ID, order)
 	}
-	return s.ID, tx.Prompt(s.ID, order.Prompt, order.Images)
+	return s.ID, tx.SaveMessage(&session.Message{
+		SessionID: s.ID, Kind: session.MessageUser, Key: uuid.NewString(), Pending: true,
+		Text: order.Prompt, Extra: session.Extra{Images: order.Images, Context: order.Context},
+	})
 }
 
 func (d *Dispatcher) plan(tx *store.Tx, p project.Project, kind workspace.Kind, order Order) (w workspace.Workspace, err error) {
 	w = workspace.Workspace{
 		ID: store.NewID(), ProjectID: p.ID, Kind: kind, State: workspace.Planned,
-		Path: p.Path, Base: cmp.Or(order.Base, p.DefaultBranch), CreatedAt: tx.Now,
+		Path: p.Path, Base: cmp.Or(order.Base, p.DefaultBranch), ForkPull: order.ForkPull, CreatedAt: tx.Now,
 	}
 	if kind == workspace.Worktree {
 		w.Branch = worktree.BranchName(order.BranchHint, w.ID, func(branch string) (taken bool) {

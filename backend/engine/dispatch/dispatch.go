@@ -10,6 +10,7 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"switchboard/backend/admission"
+	"switchboard/backend/config"
 	"switchboard/backend/feed"
 	"switchboard/backend/home"
 	"switchboard/backend/session"
@@ -22,9 +23,10 @@ const reconsider = 5 * time.Second
 
 // Dispatcher owns the way from an event to a session that may launch.
 type Dispatcher struct {
-	Store *store.Store
-	Clock clockwork.Clock
-	Home  home.Dir
+	Store  *store.Store
+	Clock  clockwork.Clock
+	Home   home.Dir
+	Config *config.Loader
 
 	// folders remembers why project folders were unfit. Only Serve uses it.
 	folders map[string]folderCheck
@@ -32,7 +34,7 @@ type Dispatcher struct {
 
 // Serve keeps the waiting events and the queue moving until ctx ends.
 func (d *Dispatcher) Serve(ctx context.Context) error {
-	changes := d.Store.Feed.Subscribe(feed.Sessions, feed.Triggers, feed.Holds, feed.Settings)
+	changes := d.Store.Feed.Subscribe(feed.Sessions, feed.Triggers, feed.Holds, feed.Settings, feed.Macros)
 	defer changes.Close()
 	for ctx.Err() == nil {
 		changes.Take()

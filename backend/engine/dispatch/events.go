@@ -1,8 +1,13 @@
 package dispatch
 
 import (
+	"math"
+	"slices"
+
 	"switchboard/backend/admission"
+	"switchboard/backend/fault"
 	"switchboard/backend/principal"
+	"switchboard/backend/project"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
@@ -27,48 +32,106 @@ func (d *Dispatcher) Receive(tx *store.Tx, t trigger.Trigger, found []source.Eve
 		if known {
 			continue
 		}
-		e, err := d.arrive(tx, t, line, trigger.Event{
-			ID: store.NewID(), TriggerID: t.ID, Key: f.Key, Subject: f.Subject, Kind: t.Filter.Kind,
-			Title: f.Title, Label: f.Label, URL: f.URL, Found: f, At: stamp.Of(f.At), SeenAt: seenAt,
-		})
+		e := NewEvent(t, f, seenAt)
+		if !line.Before(e) {
+			fresh++
+		}
+		if len(t.OnlyIf) > 0 && !line.Before(e) && f.Distrust == "" {
+			e.State, e.Reason, e.ByHand = trigger.Waiting, trigger.Screening, true
+			err = tx.AddEvent(e)
+		} else {
+			err = d.arrive(tx, t, line, e, tx.AddEvent)
+		}
 		if err != nil {
 			return 0, err
-		}
-		if e.State != trigger.Seen {
-			fresh++
 		}
 	}
 	return fresh, nil
 }
 
-func (d *Dispatcher) arrive(tx *store.Tx, t trigger.Trigger, line *admission.Line, e trigger.Event) (trigger.Event, error) {
-	taken, err := Busy(tx.Queries, e)
-	if err == nil && !taken && e.Kind.Exclusive() {
-		taken, err = tx.SubjectWaits(e.Subject, t.ID)
+// NewEvent is what a source found, as a record that has no state yet.
+func NewEvent(t trigger.Trigger, f source.Event, seenAt stamp.Time) trigger.Event {
+	return trigger.Event{
+		ID: store.NewID(), TriggerID: t.ID, Key: f.Key, Subject: f.Subject, Kind: t.Filter.Kind,
+		Title: f.Title, Label: f.Label, URL: f.URL, Found: f, At: stamp.Of(f.At), SeenAt: seenAt,
 	}
-	if err != nil {
-		return e, err
-	}
-	e, replaced := line.Arrive(e, taken, tx.Now)
-	for _, old := range replaced {
-		if err := tx.MoveEvent(old); err != nil {
-			return e, err
-		}
-	}
-	switch err := tx.AddEvent(e); {
-	case err != nil:
-		return e, err
-	case e.State == trigger.Queued:
-		return d.ClaimEvent(tx, t, e, principal.Trigger)
-	case e.State == trigger.Waiting && !e.ByHand:
-		return e, pickUp(tx, t, e, false)
-	}
-	return e, nil
 }
 
-// Busy reports whether an event's subject already has the one unfinished session that it may have.
-func Busy(q store.Queries, e trigger.Event) (bool, error) {
-	if !e.Kind.Exclusive() {
+// Screened takes the answer of an event's Only if: why it does not hold, or nothing if it does. An event that
+// has been started or skipped meanwhile is left alone.
+func (d *Dispatcher) Screened(tx *store.Tx, eventID, unmet string) error {
+	e, err := tx.Event(eventID)
+	if err != nil || e.State != trigger.Waiting || e.Reason != trigger.Screening {
+		return err
+	}
+	if unmet != "" {
+		return Skip(tx, e, unmet)
+	}
+	t, err := tx.Trigger(e.TriggerID)
+	if err != nil {
+		return err
+	}
+	line, err := d.line(tx, t)
+	if err != nil {
+		return err
+	}
+	e.ByHand = false
+	return d.arrive(tx, t, line, e, tx.MoveEvent)
+}
+
+func (d *Dispatcher) arrive(tx *store.Tx, t trigger.Trigger, line *admission.Line, e trigger.Event, save func(trigger.Event) error) (err error) {
+	var barred string
+	if !line.Before(e) {
+		if barred, err = bar(tx, t, e); err != nil {
+			return err
+		}
+	}
+	e, replaced := line.Arrive(e, barred, tx.Now)
+	for _, old := range replaced {
+		if err := tx.MoveEvent(old); err != nil {
+			return err
+		}
+	}
+	switch err := save(e); {
+	case err != nil:
+		return err
+	case e.State == trigger.Queued:
+		return d.claimOrSkip(tx, t, line, e)
+	case e.State == trigger.Waiting && !e.ByHand:
+		return pickUp(tx, t, e, false)
+	case e.State == trigger.Skipped && t.Job != nil:
+		return skipJob(tx, t, e)
+	}
+	return nil
+}
+
+// bar says why nothing may start for a new event, whatever slots are free.
+func bar(tx *store.Tx, t trigger.Trigger, e trigger.Event) (string, error) {
+	taken, err := Busy(tx.Queries, t, e)
+	if err == nil && !taken && e.Kind.Exclusive() && t.Starts().HasSession() {
+		taken, err = tx.SubjectWaits(e.Subject, t.ID)
+	}
+	if err != nil || taken {
+		return admission.Taken, err
+	}
+	if e.Kind.OnCards() {
+		last, err := tx.LastWork(t.ID, e.Subject)
+		if err != nil || last.Open {
+			return "this trigger's work on the card has not ended", err
+		}
+		if reason := admission.Cooling(e.Kind, last.EndedAt, e.At); reason != "" {
+			return reason, nil
+		}
+	}
+	if t.Job != nil {
+		return jobCap(tx, t)
+	}
+	return "", nil
+}
+
+// Busy reports whether an event would start a session for a subject that already has the one that it may have.
+func Busy(q store.Queries, t trigger.Trigger, e trigger.Event) (bool, error) {
+	if !e.Kind.Exclusive() || !t.Starts().HasSession() {
 		return false, nil
 	}
 	return q.SubjectBusy(e.Subject)
@@ -76,30 +139,28 @@ func Busy(q store.Queries, e trigger.Event) (bool, error) {
 
 // line reads a trigger's line and gives its free slots to the events that wait.
 func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, error) {
-	p, err := tx.Project(t.ProjectID)
+	p, err := tx.ProjectOf(t)
 	if err != nil {
 		return nil, err
 	}
-	line := &admission.Line{AtOnce: t.AtOnce, MayWait: t.MayWait, Busy: t.Busy, Baseline: t.BaselineAt}
-	if t.Runs == nil && t.Choices.Resolve(p.Resolve().Defaults).Workspace == workspace.Folder {
-		line.AtOnce = 1
-	}
+	line := &admission.Line{AtOnce: Slots(t.Draft, p), MayWait: t.MayWait, Busy: t.Busy, Baseline: t.BaselineAt}
 	if line.Waiting, err = tx.WaitingEvents(t.ID); err != nil {
 		return nil, err
 	}
+	line.Waiting = slices.DeleteFunc(line.Waiting, func(e trigger.Event) bool { return e.Reason == trigger.Screening })
 	for next, ok := line.Next(); ok; next, ok = line.Next() {
 		e, err := tx.Event(next.ID)
 		if err != nil {
 			return nil, err
 		}
-		busy, err := Busy(tx.Queries, e)
+		busy, err := Busy(tx.Queries, t, e)
 		switch {
 		case err != nil:
 		case busy:
 			line.Busy--
 			err = Skip(tx, e, admission.Taken)
 		default:
-			_, err = d.ClaimEvent(tx, t, e, principal.Trigger)
+			err = d.claimOrSkip(tx, t, line, e)
 		}
 		if err != nil {
 			return nil, err
@@ -108,90 +169,68 @@ func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, err
 	return line, nil
 }
 
+// Slots is how many of a trigger's starts may be unfinished at a time. Jobs have caps of their own.
+func Slots(d trigger.Draft, p project.Project) int {
+	switch {
+	case d.Job != nil:
+		return math.MaxInt
+	case d.Starts() == session.StartsSession && d.Choices.Resolve(p.Resolve().Defaults).Workspace == workspace.Folder:
+		return 1
+	}
+	return d.AtOnce
+}
+
 // Skip gives up on an event, which then offers Start anyway.
 func Skip(tx *store.Tx, e trigger.Event, reason string) error {
 	return tx.MoveEvent(trigger.Event{ID: e.ID, TriggerID: e.TriggerID, State: trigger.Skipped, Reason: reason})
 }
 
-// ClaimEvent makes an event's queued session with the trigger's settings as they are now.
-func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event, who principal.Principal) (trigger.Event, error) {
-	if err := pickUp(tx, t, e, who == principal.User && e.State != trigger.Waiting); err != nil {
+// claimOrSkip keeps a start that is refused, as by a restriction, from failing the look that found its event.
+func (d *Dispatcher) claimOrSkip(tx *store.Tx, t trigger.Trigger, line *admission.Line, e trigger.Event) error {
+	err := tx.Try(func() error {
+		_, err := d.ClaimEvent(tx, t, e, principal.Trigger)
+		return err
+	})
+	if !fault.Is(err, fault.Invalid, fault.Forbidden, fault.NeedsUser, fault.NotFound) {
+		return err
+	}
+	line.Busy--
+	return Skip(tx, e, err.Error())
+}
+
+// ClaimEvent makes what an event starts, with the trigger's settings as they are now.
+func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event, who principal.Principal) (_ trigger.Event, err error) {
+	byHand := who != principal.Trigger
+	if err := pickUp(tx, t, e, byHand && e.State != trigger.Waiting); err != nil {
 		return e, err
 	}
-	id, err := d.Claim(tx, Order{
-		Start: session.Start{Principal: who, ProjectID: t.ProjectID, TriggerID: t.ID, EventID: e.ID, Frozen: session.Frozen{
-			Choices: t.Choices, TriggerName: t.Name, Filter: t.Filter, TrustAuthor: who == principal.User && e.Found.Distrust != "",
-		}},
-		Title:      e.Found.SessionTitle,
-		BranchHint: e.Found.BranchHint,
-		Base:       e.Found.Base,
-		Runs:       t.Runs,
-		Prompt:     prompt.Fill(t.Prompt, e.Found.Fields),
-	})
+	start := session.Start{Principal: who, ProjectID: t.ProjectID, TriggerID: t.ID, EventID: e.ID, Frozen: session.Frozen{
+		Choices: t.Choices, TriggerName: t.Name, Filter: t.Filter, TrustAuthor: byHand && e.Found.Distrust != "",
+	}}
+	e.State, e.Reason, e.ByHand = trigger.Started, "", false
+	if kind := t.Starts(); kind.HasSession() {
+		e.State = trigger.Queued
+		e.SessionID, err = d.Claim(tx, Order{
+			Start: start, Title: e.Found.SessionTitle, BranchHint: e.Found.BranchHint, Base: e.Found.Base, ForkPull: e.Found.ForkPull,
+			Runs: t.Runs, Prompt: prompt.Fill(t.Prompt, e.Found.Fields),
+		})
+	} else {
+		start.ID, start.Kind, start.CreatedAt = store.NewID(), kind, tx.Now
+		e.StartID, e.StartKind = start.ID, kind
+		err = claimWithoutSession(tx, t, e, start)
+	}
 	if err != nil {
 		return e, err
 	}
-	e.State, e.Reason, e.ByHand, e.SessionID = trigger.Queued, "", false, id
 	return e, tx.MoveEvent(e)
 }
 
-// Recall takes back the sessions that a trigger has queued and that have never launched. Their
-// events wait again.
-func Recall(tx *store.Tx, triggerID string) error {
-	live, err := tx.LiveSessions()
-	if err != nil {
+func claimWithoutSession(tx *store.Tx, t trigger.Trigger, e trigger.Event, start session.Start) error {
+	if err := tx.SaveStart(start); err != nil {
 		return err
 	}
-	for _, s := range live {
-		if s.TriggerID != triggerID || !s.Automatic || s.State != session.Queued {
-			continue
-		}
-		withdrawn, err := withdraw(tx, s)
-		if withdrawn && err == nil {
-			err = tx.MoveEvent(trigger.Event{ID: s.EventID, TriggerID: triggerID, State: trigger.Waiting})
-		}
-		if err != nil {
-			return err
-		}
+	if start.Kind == session.StartsJob {
+		return claimJob(tx, t, e, start)
 	}
-	return nil
-}
-
-// withdraw removes a queued session, unless it has launched or the user has had a hand in it. One that already
-// has a worktree is stopped, which leaves that to the clean-up.
-func withdraw(tx *store.Tx, s session.Session) (bool, error) {
-	untouched, err := tx.Untouched(s.ID)
-	if err != nil {
-		return false, err
-	}
-	w, err := tx.Workspace(s.WorkspaceID)
-	if err != nil || !untouched {
-		return false, err
-	}
-	if w.Kind == workspace.Worktree && w.BaseSHA != "" {
-		s.Apply(session.Stop, "")
-		return false, tx.SaveSession(s)
-	}
-	return true, tx.Withdraw(s)
-}
-
-// Pause turns a trigger off. What had not started yet is skipped, so that resuming starts nothing old.
-func Pause(tx *store.Tx, t trigger.Trigger, reason string) error {
-	t.Paused, t.PausedReason = true, reason
-	if err := tx.SaveTrigger(t); err != nil {
-		return err
-	}
-	return SkipWaiting(tx, t.ID, "the trigger was paused")
-}
-
-// SkipWaiting skips all of a trigger's events that have not started.
-func SkipWaiting(tx *store.Tx, triggerID, reason string) error {
-	if err := Recall(tx, triggerID); err != nil {
-		return err
-	}
-	waiting, err := tx.WaitingEvents(triggerID)
-	for i := 0; err == nil && i < len(waiting); i++ {
-		err = Skip(tx, waiting[i], reason)
-	}
-	return err
+	return claimMacroRun(tx, t, e, start)
 }

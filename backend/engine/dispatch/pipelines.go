@@ -1,9 +1,7 @@
 package dispatch
 
 import (
-	"switchboard/backend/config"
 	"switchboard/backend/fault"
-	"switchboard/backend/notify"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
@@ -42,9 +40,7 @@ func PauseUnfit(tx *store.Tx) error {
 			if p.ID == "" {
 				reason = "Its pipeline was deleted. Pick another, then resume."
 			}
-			if err = Pause(tx, t, reason); err == nil {
-				err = tx.Want("paused/"+t.ID, notify.Notice{Kind: config.NoticeTrouble, Title: t.Name + " is paused", Body: reason})
-			}
+			err = PauseAndTell(tx, t, reason)
 		}
 		if err != nil {
 			return err
@@ -64,5 +60,5 @@ func beginRun(tx *store.Tx, in project.Project, sessionID string, order Order) e
 	if _, err := tx.SaveRun(run); err != nil {
 		return err
 	}
-	return tx.SaveMessage(&session.Message{SessionID: sessionID, Kind: session.MessageUser, Text: order.Prompt, Extra: session.Extra{Images: order.Images}})
+	return tx.SaveMessage(&session.Message{SessionID: sessionID, Kind: session.MessageUser, Text: order.Prompt, Extra: session.Extra{Images: order.Images, Context: order.Context}})
 }

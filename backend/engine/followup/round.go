@@ -14,6 +14,7 @@ import (
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/store"
+	"switchboard/backend/trigger"
 	"switchboard/backend/workspace"
 )
 
@@ -54,7 +55,7 @@ func wayFor(q store.Queries, s session.Session) (way, error) {
 	if err != nil {
 		return w, err
 	}
-	w.waits, err = dispatch.Busy(q, event)
+	w.waits, err = dispatch.Busy(q, trigger.Trigger{}, event)
 	w.waits = w.waits || t.Busy >= t.AtOnce
 	return w, err
 }

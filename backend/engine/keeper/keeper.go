@@ -71,6 +71,8 @@ func (*Keeper) Base(ctx context.Context, place *Place) (string, error) {
 	switch {
 	case place.BaseSHA != "":
 		return place.BaseSHA, nil
+	case place.ForkPull != 0:
+		return worktree.FetchPull(ctx, place.Repo, place.Project.Remote, place.ForkPull)
 	case place.Kind == workspace.Folder || place.Project.Remote == "":
 		return place.Repo.Resolve(ctx, "HEAD")
 	}
@@ -107,7 +109,7 @@ func (k *Keeper) Make(ctx context.Context, place *Place, sha string) error {
 // told in the conversation and stops nothing, since the agent may be there to mend exactly that. doing
 // hears of a step that takes a while.
 func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) error {
-	if place.Furnished {
+	if place.Furnished || place.ForkPull != 0 {
 		return nil
 	}
 	var notes []session.Message

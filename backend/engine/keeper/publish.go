@@ -36,7 +36,9 @@ func Suggest(q store.Queries, s session.Session) (agent.Proposal, error) {
 			return p, err
 		}
 		switch event.Kind {
-		case source.KindSchedule:
+		case source.KindCard, source.KindComment:
+			p.Body = "For #" + event.Found.Fields["number"] + "."
+		case source.KindSchedule, source.KindMCP, source.KindHand, source.KindRef:
 		case source.KindCI:
 			p.Body = fmt.Sprintf("Fixes the failure in %s.", event.URL)
 		case source.KindIssues:
@@ -74,6 +76,9 @@ type Publisher struct {
 // Publisher checks git's hooks, and is for use at once.
 func (k *Keeper) Publisher(ctx context.Context, place *Place) (*Publisher, error) {
 	p := &Publisher{Place: place, keeper: k}
+	if place.ForkPull != 0 {
+		return p, nil
+	}
 	group, err := approval.ScanHooks(ctx, place.Path, place.Project.Path)
 	if err != nil || group.Empty() {
 		return p, err
@@ -96,6 +101,8 @@ func (p *Publisher) Commit(ctx context.Context, message string) (string, error) 
 
 func (p *Publisher) pushable() error {
 	switch {
+	case p.ForkPull != 0:
+		return workspace.ErrFork
 	case p.Kind != workspace.Worktree:
 		return fault.New(fault.Conflict, "This session works in the project folder, on your own branch. Push that yourself.")
 	case p.Project.Repo == "":

@@ -50,7 +50,7 @@ func (r *run) launch(ctx context.Context) error {
 			brief = nil
 		}
 		if err == nil && needsAgent {
-			launch.Dir = place.Path
+			launch.Dir, launch.Foreign = place.Path, place.ForkPull != 0
 			repository, err = r.repositorySettings(ctx, place)
 		}
 		return err
@@ -150,9 +150,9 @@ func hasPending(tx *store.Tx, sessionID string) (bool, error) {
 func marker(sessionID string) string { return principal.SessionVariable + "=" + sessionID }
 
 // rulesOf returns what a session may run without asking. Its trigger's rules are not frozen, so that taking
-// one away takes effect at once.
+// one away takes effect at once. A fork's checkout gets none of them.
 func rulesOf(q store.Queries, s session.Session) ([]string, error) {
-	if s.TriggerID == "" {
+	if s.TriggerID == "" || s.ForkPull != 0 {
 		return s.Rules, nil
 	}
 	t, err := q.Trigger(s.TriggerID)
@@ -171,6 +171,9 @@ type repositorySettings struct {
 
 func (r *run) repositorySettings(ctx context.Context, place *keeper.Place) (repositorySettings, error) {
 	const without = "Working without this repository's own agent settings. "
+	if place.ForkPull != 0 {
+		return repositorySettings{}, nil
+	}
 	group, err := approval.ScanAgent(ctx, place.Path, place.Project.Path)
 	if fault.Is(err, fault.Invalid) {
 		return repositorySettings{note: without + err.Error()}, nil

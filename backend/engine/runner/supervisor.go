@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"switchboard/backend/config"
+
 	"github.com/jonboulle/clockwork"
 
 	"switchboard/backend/agent"
@@ -33,6 +35,7 @@ type Supervisor struct {
 	Driver  agent.Driver
 	GitHub  *github.Hub
 	Sources map[source.Kind]source.Source
+	Config  *config.Loader
 	Keeper  *keeper.Keeper
 	Labels  *labels.Writer
 

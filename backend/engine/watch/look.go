@@ -7,12 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"switchboard/backend/config"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/github"
-	"switchboard/backend/notify"
 	"switchboard/backend/pace"
 	"switchboard/backend/project"
 	"switchboard/backend/source"
@@ -54,6 +52,8 @@ func (w *Watcher) Describe(p project.Project, t *trigger.Trigger) {
 	}
 	if list.failure != nil {
 		t.CheckError = list.failure.Error()
+	} else {
+		t.CheckError = list.troubles[t.ID]
 	}
 }
 
@@ -91,7 +91,9 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 	var found source.Found
 	var fresh map[string]int
 	triggers, err := w.Store.Watchers(p.key)
-	if err == nil && len(triggers) > 0 {
+	if p.key.Kind == source.KindRef {
+		found, err = w.Refs.Look(ctx, source.Repo{Host: p.key.Host, Name: p.key.Repo})
+	} else if err == nil && len(triggers) > 0 {
 		found, fresh, err = w.read(ctx, p.key, triggers)
 	}
 	if ctx.Err() != nil {
@@ -124,6 +126,7 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 
 func (p *poll) succeed(found source.Found, now time.Time) {
 	p.checkedAt, p.next, p.failure, p.streak = now, found.Next, nil, 0
+	p.troubles = found.Troubles
 	clear(p.strikes)
 	p.wish.Expecting, p.wish.MinInterval = found.Expecting, found.MinInterval
 	if found.Changed {
@@ -161,11 +164,7 @@ func (w *Watcher) pause(id string, cause error) error {
 		if err != nil || t.Paused {
 			return err
 		}
-		reason := fmt.Sprintf("Paused after %d failed checks: %v", strikesToPause, cause)
-		if err := dispatch.Pause(tx, t, reason); err != nil {
-			return err
-		}
-		return tx.Want("paused/"+t.ID, notify.Notice{Kind: config.NoticeTrouble, Title: t.Name + " is paused", Body: reason})
+		return dispatch.PauseAndTell(tx, t, fmt.Sprintf("Paused after %d failed checks: %v", strikesToPause, cause))
 	})
 }
 
@@ -187,7 +186,9 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 		return found, nil, err
 	}
 	seenAt := stamp.Of(w.now())
-	triggers = slices.DeleteFunc(slices.Clone(triggers), func(t trigger.Trigger) bool { return t.BaselineAt != 0 && len(found.Events[t.ID]) == 0 })
+	triggers = slices.DeleteFunc(slices.Clone(triggers), func(t trigger.Trigger) bool {
+		return t.BaselineAt != 0 && len(found.Events[t.ID]) == 0 && found.Unfit[t.ID] == ""
+	})
 	if len(triggers) == 0 && bytes.Equal(found.State, saved.State) {
 		return found, nil, nil
 	}
@@ -217,7 +218,11 @@ func (w *Watcher) known(triggerID, key string) bool {
 
 func (w *Watcher) own(subject string) ([]github.Edit, error) {
 	claims, err := w.Store.ClaimsOn(subject)
-	return trigger.OwnEdits(claims), err
+	if err != nil {
+		return nil, err
+	}
+	byTools, err := w.Store.CardEdits(subject)
+	return append(trigger.OwnEdits(claims), byTools...), err
 }
 
 // receive stores what was found for a trigger, unless the trigger has changed since the look began. Each
@@ -230,8 +235,12 @@ func (w *Watcher) receive(tx *store.Tx, then trigger.Trigger, found source.Found
 	if err != nil || t.Paused || t.Epoch != then.Epoch {
 		return 0, err
 	}
+	if reason := found.Unfit[t.ID]; reason != "" {
+		return 0, dispatch.PauseAndTell(tx, t, reason)
+	}
 	fresh, err := w.Dispatch.Receive(tx, t, found.Events[t.ID], seenAt)
-	if err != nil || t.BaselineAt != 0 {
+	// A baseline takes one look that went wholly right.
+	if err != nil || t.BaselineAt != 0 || found.Troubles[t.ID] != "" && t.Filter.Kind.OnGitHub() {
 		return fresh, err
 	}
 	t.BaselineAt = stamp.Of(found.At)

@@ -31,9 +31,17 @@ type Watcher struct {
 	GitHub   *github.Hub
 	Sources  map[source.Kind]source.Source
 	Dispatch *dispatch.Dispatcher
+	Refs     Refs
 
 	mu    sync.Mutex // guards polls, and every field of a poll but turn
 	polls map[store.PollKey]*poll
+}
+
+// Refs follows the branches that warm worktrees are on, at the same pace and on the same budget as the triggers.
+type Refs interface {
+	// Repos lists the repositories to look at. It is asked again when feed.Residents changes.
+	Repos() ([]source.Repo, error)
+	Look(ctx context.Context, repo source.Repo) (source.Found, error)
 }
 
 // poll is what is remembered of one list between looks. All of it may be lost in a restart.
@@ -48,8 +56,9 @@ type poll struct {
 	next  time.Time
 	stale bool
 	// failure is the last look's, and streak counts those in a row of its kind.
-	failure error
-	streak  int
+	failure  error
+	streak   int
+	troubles map[string]string
 	// strikes counts, for each trigger, the failures in a row that only the user can mend.
 	strikes map[string]int
 }
@@ -59,7 +68,7 @@ func (w *Watcher) now() time.Time { return w.Clock.Now().Round(0) }
 
 // Serve looks at each list when it is due, until ctx ends. An account has one scheduled look at a time.
 func (w *Watcher) Serve(ctx context.Context) error {
-	changes := w.Store.Feed.Subscribe(feed.Triggers, feed.Projects, feed.Settings)
+	changes := w.Store.Feed.Subscribe(feed.Triggers, feed.Projects, feed.Settings, feed.Residents)
 	defer changes.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	var looks sync.WaitGroup
@@ -105,6 +114,13 @@ func (w *Watcher) reload(batch feed.Batch) (config.Settings, error) {
 	keys, err := w.Store.WatchedLists()
 	if err != nil {
 		return config.Settings{}, err
+	}
+	followed, err := w.Refs.Repos()
+	if err != nil {
+		return config.Settings{}, err
+	}
+	for _, repo := range followed {
+		keys = append(keys, store.PollKey{Host: repo.Host, Repo: repo.Name, Kind: source.KindRef})
 	}
 	polls := map[store.PollKey]*poll{}
 	for _, key := range keys {

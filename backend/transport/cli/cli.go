@@ -69,6 +69,7 @@ func (c *call) root() *cobra.Command {
 	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails, an issue is labelled or a schedule comes due.",
 		serve(), status(), overview(), upcoming(), doctor(),
 		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), pipelineCommands(), runCommands(), queueCommands(), worktreeCommands(),
+		serverCommands(), macroCommands(), jobCommands(), cardCommands(), repoCommands(), configCommands(), tokenCommands(), mcpCommand(),
 		profileCommands(), modelCommands(), settingsCommands(), autostartCommands(), completion(),
 	)
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true

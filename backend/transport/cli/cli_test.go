@@ -28,16 +28,38 @@ type recorder map[string]bool
 
 func (r recorder) Call(_ context.Context, name string, _ []byte) ([]byte, error) {
 	r[name] = true
-	return []byte(cmp.Or(map[string]string{
+	return []byte(cmp.Or(answers[name], "null")), nil
+}
+
+// The tests of a group of commands add their own rows to these.
+var (
+	// answers are by operation.
+	answers = map[string]string{
 		"app.doctor":        `{"ok": true}`,
 		"settings.get":      `{"cleanUpDays": 1}`,
-		"triggers.get":      `{"filter": {"kind": "ci"}}`,
+		"triggers.get":      `{"filter": {"kind": "ci"}, "prompt": "p"}`,
 		"approvals.review":  `[{"digest": "d"}]`,
 		"changes.list":      `{"files": [{"path": "a"}]}`,
 		"sessions.messages": `{"messages": [{"seq": 1, "clipped": true}]}`,
 		"sessions.get":      `{"state": "queued", "requests": [{"ask": {"kind": "question"}}]}`,
-	}[name], "null")), nil
-}
+	}
+	// needs are the arguments of each command that its usage line does not give.
+	needs = map[string]string{
+		"project edit": "p --name n", "project approve": "p --digest d",
+		"project approve-command": "test --project p --line l", "settings export": os.DevNull, "settings import": os.DevNull,
+		"trigger create": "--project p --on ci --prompt p", "trigger edit": "t --name n",
+		"session start": "--project p --prompt p", "session edit": "s --title t", "session diff": "s", "session pr": "s --fill",
+		"session run": "s test", "settings set": "theme dark", "completion": "bash",
+		"pipeline run": "p --project p --task t", "pipeline create": "p --steps testdata/steps.json", "pipeline edit": "p --name n",
+		"trigger preview": "--time 08:00",
+	}
+	// lists are the last words of the commands that print an array.
+	lists = []string{"list", "events", "search", "log", "diff", "approvals", "overview", "move"}
+	// endless are the commands that run until they are interrupted.
+	endless = []string{"serve"}
+	// called begins with the operations that only such a command calls, or none can: a terminal has no session in view.
+	called = recorder{"app.viewing": true}
+)
 
 func (recorder) Watch(context.Context, func(feed.Batch) error) error { return op.ErrNoEngine }
 
@@ -52,20 +74,9 @@ func leaves(cmd *cobra.Command) (found []*cobra.Command) {
 }
 
 func TestEveryOperationHasACommandAndEveryCommandPrintsJSON(t *testing.T) {
-	needs := map[string]string{
-		"project edit": "p --name n", "project approve": "p --digest d",
-		"project approve-command": "test --project p --line l", "settings export": os.DevNull, "settings import": os.DevNull,
-		"trigger create": "--project p --on ci --prompt p", "trigger edit": "t --name n",
-		"session start": "--project p --prompt p", "session edit": "s --title t", "session diff": "s", "session pr": "s --fill",
-		"session run": "s test", "settings set": "theme dark", "completion": "bash",
-		"pipeline run": "p --project p --task t", "pipeline create": "p --steps testdata/steps.json", "pipeline edit": "p --name n",
-		"trigger preview": "--time 08:00",
-	}
-	// A terminal has no session in view.
-	called := recorder{"app.viewing": true}
 	for _, cmd := range leaves(new(call).root()) {
 		name := strings.TrimPrefix(cmd.CommandPath(), "switchboard ")
-		if name == "serve" {
+		if slices.Contains(endless, name) {
 			continue
 		}
 		args := strings.Fields(name + " " + cmp.Or(needs[name], strings.TrimPrefix(cmd.Use, cmd.Name())) + " --json")
@@ -73,7 +84,7 @@ func TestEveryOperationHasACommandAndEveryCommandPrintsJSON(t *testing.T) {
 		c := &call{ctx: t.Context(), out: &printer{w: &stdout}, err: &printer{w: &stderr}, link: &host.Link{Caller: called, Attached: true}}
 		require.Zero(t, c.main(args), "%s: %s", args, &stderr)
 		require.True(t, json.Valid(stdout.Bytes()), "%s: %s", args, &stdout)
-		isList := slices.Contains([]string{"list", "events", "search", "log", "diff", "approvals", "overview", "move"}, cmd.Name())
+		isList := slices.Contains(lists, cmd.Name())
 		require.Equal(t, map[bool]string{true: "[", false: "{"}[isList], stdout.String()[:1], name)
 	}
 	for _, spec := range api.Table.Specs() {

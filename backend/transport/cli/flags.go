@@ -91,12 +91,14 @@ func agentFlags(cmd *cobra.Command, into *session.Choices) {
 
 func choiceFlags(cmd *cobra.Command, into *session.Choices) {
 	wordFlag(cmd, &into.Workspace, "workspace", "a new worktree, or the project's folder", into.Workspace.Values()...)
+	cmd.Flags().StringVar(&into.Agent, "agent", "", "the `AGENT` that works, such as coding, review or ship")
 	cmd.Flags().StringVar(&into.Profile, "profile", "", "a `PROFILE` from \"switchboard profile list\"")
 	agentFlags(cmd, into)
 }
 
 func (c *call) changeChoices(there *session.Choices, flags session.Choices) {
 	change(c, "workspace", &there.Workspace, flags.Workspace)
+	change(c, "agent", &there.Agent, flags.Agent)
 	change(c, "profile", &there.Profile, flags.Profile)
 	change(c, "model", &there.Model, flags.Model)
 	change(c, "effort", &there.Effort, flags.Effort)
@@ -104,7 +106,7 @@ func (c *call) changeChoices(there *session.Choices, flags session.Choices) {
 }
 
 func choiceFields(c session.Choices) []field {
-	return []field{{"Workspace", string(c.Workspace)}, {"Profile", c.Profile}, {"Model", c.Model}, {"Effort", c.Effort}, {"Mode", string(c.Mode)}}
+	return []field{{"Workspace", string(c.Workspace)}, {"Agent", c.Agent}, {"Profile", c.Profile}, {"Model", c.Model}, {"Effort", c.Effort}, {"Mode", string(c.Mode)}}
 }
 
 func allowFlag(cmd *cobra.Command, into *[]string) {

@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"switchboard/backend/source/card"
+	"switchboard/backend/source/comment"
+	"switchboard/backend/source/resource"
+
 	"github.com/spf13/cobra"
 
 	"switchboard/backend/api"
@@ -42,7 +46,7 @@ func triggerCommands() *cobra.Command {
 func eventCommands() *cobra.Command {
 	return group("event", "Act on one of a trigger's events",
 		command("start ID", "Start an event now, whatever held or skipped it", byID(api.StartEvent), func(p *printer, e trigger.Event) {
-			p.fields(field{"Event", e.Title}, field{"State", joined(": ", string(e.State), e.Reason)}, field{"Session", e.SessionID})
+			p.fields(field{"Event", e.Title}, field{"State", joined(": ", string(e.State), e.Reason)}, field{"Session", e.SessionID}, field{"Started", only(e.SessionID == "", started(e))})
 		}))
 }
 
@@ -93,12 +97,21 @@ func watches(f source.Filter) string {
 		return joined(" ", "issues", only(f.Issues.Label != "", "labelled "+f.Issues.Label),
 			only(f.Issues.Assignee != "", "assigned to "+f.Issues.Assignee), only(f.Issues.Anyone, "from anyone"),
 			only(f.Issues.TrustMyLabel && !f.Issues.Anyone, "from anyone if I labelled them"))
+	case f.Card != nil:
+		return "when " + card.Describe(*f.Card)
+	case f.Comment != nil:
+		return "when " + comment.Describe(*f.Comment)
+	case f.MCP != nil:
+		return "when " + resource.Describe(*f.MCP)
 	}
-	return string(f.Kind)
+	return "when it is run by hand"
 }
 
 func starts(d trigger.Draft) string {
-	what := "a session"
+	what := "a " + string(d.Starts())
+	if d.Job != nil && d.Job.SessionLabel != "" {
+		what += " for a session labelled " + d.Job.SessionLabel
+	}
 	if d.Runs != nil {
 		what = joined(", ", "the pipeline "+d.Runs.Pipeline, only(d.Runs.Unattended, "without stopping for me"), only(d.Runs.AutoPush, "opening the pull request without me"))
 	}
@@ -109,16 +122,23 @@ func showTrigger(p *printer, t trigger.Trigger) {
 	p.fields(slices.Concat([]field{
 		{"Trigger", t.Name}, {"ID", t.ID}, {"Project", t.ProjectID},
 		{"State", joined(": ", triggerState(t), cmp.Or(t.PausedReason, t.CheckError))}, {"Checked", when(t.CheckedAt)},
-		{"Watches", watches(t.Filter)}, {"Next", when(t.NextAt)},
+		{"Watches", watches(t.Filter)}, {"Listens by", t.Mode}, {"Next", when(t.NextAt)},
 		{"Starts", starts(t.Draft)},
 		{"On GitHub", joined(", ", only(t.Writes.StateLabels, "keeps a state label"), only(t.Writes.Assign, "assigns the issue to me"))},
 		{"Sessions", fmt.Sprintf("%d busy, of %d at a time", t.Busy, t.AtOnce)},
 		{"Events", fmt.Sprintf("%d in all; %d waiting, of %d that may", t.Events, t.Waiting, t.MayWait)},
-	}, choiceFields(t.Choices), []field{{"May run", strings.Join(t.Rules, "\n")}, {"Prompt", t.Prompt}})...)
+	}, macroFields(t.Draft), choiceFields(t.Choices), []field{{"May run", strings.Join(t.Rules, "\n")}, {"Prompt", t.Prompt}})...)
 }
 
 func showEvents(p *printer, events []trigger.Event) {
-	table(p, events, "No events yet.", "ID,STATE,WHEN,EVENT,SESSION,REASON", func(e trigger.Event) []string {
-		return []string{e.ID, string(e.State), when(e.At), e.Title, joined(" ", e.SessionID, string(e.SessionState)), e.Reason}
+	table(p, events, "No events yet.", "ID,STATE,WHEN,EVENT,STARTED,REASON", func(e trigger.Event) []string {
+		return []string{e.ID, string(e.State), when(e.At), e.Title, started(e), e.Reason}
 	})
+}
+
+func started(e trigger.Event) string {
+	if e.SessionID != "" {
+		return joined(" ", e.SessionID, string(e.SessionState))
+	}
+	return joined(" ", string(e.StartKind), e.StartID, string(e.Outcome))
 }

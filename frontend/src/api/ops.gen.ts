@@ -92,6 +92,12 @@ export interface BackupChange {
   fields: FieldChange[];
 }
 
+export interface Budget {
+  sessionUsd?: number;
+  sessionMinutes?: number;
+  dayUsd?: number;
+}
+
 export interface CIFilter {
   branch: string;
   workflows: string[];
@@ -111,6 +117,15 @@ export interface Call {
 
 export type CallKind = "run" | "read" | "search" | "edit" | "fetch" | "subagent" | "other";
 
+export interface CardFilter {
+  board?: string;
+  status?: string;
+  statusId?: string;
+  label?: string;
+  mine: boolean;
+  anyone: boolean;
+}
+
 export type ChangeAction = "added" | "changed" | "removed" | "kept";
 
 export interface Checked {
@@ -120,6 +135,7 @@ export interface Checked {
 
 export interface Choices {
   workspace?: WorkspaceKind;
+  agent?: string;
   profile?: string;
   model?: string;
   effort?: string;
@@ -139,9 +155,19 @@ export interface Commands {
   build: string;
 }
 
+export interface CommentFilter {
+  name: string;
+  mine: boolean;
+  anyone: boolean;
+}
+
 export interface Commit {
   id: string;
   message: string;
+}
+
+export interface Condition {
+  expression: string;
 }
 
 export interface CreateTrigger {
@@ -325,6 +351,10 @@ export interface IssuesFilter {
   trustMyLabel?: boolean;
 }
 
+export interface JobStart {
+  sessionLabel: string;
+}
+
 export type Level = "ok" | "warning" | "broken";
 
 export interface ListEvents {
@@ -371,6 +401,17 @@ export interface LoginItem {
 }
 
 export type Loudness = "off" | "quiet" | "sound";
+
+export interface MCPFilter {
+  server: string;
+  resource: string;
+  expression: string;
+  everySeconds?: number;
+}
+
+export interface MacroStep {
+  kind: string;
+}
 
 export interface Message {
   seq: number;
@@ -649,6 +690,8 @@ export interface RunDetail {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  binding?: string;
+  forkPull?: number;
   pullState?: PullState;
   followUps?: number;
   steps: StepProgress[];
@@ -688,6 +731,8 @@ export interface RunRow {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  binding?: string;
+  forkPull?: number;
   pullState?: PullState;
   followUps?: number;
   steps: StepProgress[];
@@ -765,6 +810,8 @@ export interface Session {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  binding?: string;
+  forkPull?: number;
   pullState?: PullState;
   followUps?: number;
 }
@@ -812,6 +859,8 @@ export interface SessionDetail {
   eventId?: string;
   eventLabel?: string;
   eventUrl?: string;
+  binding?: string;
+  forkPull?: number;
   pullState?: PullState;
   followUps?: number;
   workspace: Workspace;
@@ -842,6 +891,9 @@ export interface Settings {
   focusLimit: number;
   autoAtOnce: number;
   autoPerDay: number;
+  macrosPerDay: number;
+  dollarsPerDay: number;
+  mostResidents: number;
   checkSeconds: number;
   busyCheckSeconds: number;
   parkSeconds: number;
@@ -874,14 +926,19 @@ export interface SourceFilter {
   kind: SourceKind;
   ci?: CIFilter;
   issues?: IssuesFilter;
+  card?: CardFilter;
+  comment?: CommentFilter;
+  mcp?: MCPFilter;
   schedule?: ScheduleFilter;
 }
 
-export type SourceKind = "ci" | "issues" | "schedule";
+export type SourceKind = "ci" | "issues" | "card" | "comment" | "mcp" | "schedule" | "hand";
 
 export interface StartAtLogin {
   on: boolean;
 }
+
+export type StartKind = "session" | "pipeline" | "job" | "macro";
 
 export interface StartSession {
   project: string;
@@ -952,7 +1009,7 @@ export interface Todo {
 
 export type TodoState = "pending" | "doing" | "done";
 
-export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects";
+export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects" | "servers" | "macros" | "jobs" | "tokens" | "config" | "residents" | "slack";
 
 export interface Transcript {
   messages: Message[];
@@ -975,6 +1032,11 @@ export interface Trigger {
   choices: Choices;
   rules: string[];
   runs?: PipelineStart;
+  job?: JobStart;
+  steps?: MacroStep[];
+  onlyIf?: Condition[];
+  oneProblem?: boolean;
+  budget?: Budget;
   followUps?: number;
   writes?: Writes;
   atOnce: number;
@@ -988,6 +1050,7 @@ export interface Trigger {
   events: number;
   checkedAt?: string;
   checkError?: string;
+  mode?: string;
   nextAt?: string;
 }
 
@@ -998,6 +1061,11 @@ export interface TriggerDraft {
   choices: Choices;
   rules: string[];
   runs?: PipelineStart;
+  job?: JobStart;
+  steps?: MacroStep[];
+  onlyIf?: Condition[];
+  oneProblem?: boolean;
+  budget?: Budget;
   followUps?: number;
   writes?: Writes;
   atOnce: number;
@@ -1014,10 +1082,14 @@ export interface TriggerEvent {
   state: EventState;
   reason: string;
   byHand?: boolean;
+  causeId?: string;
   sessionId: string;
   at: string;
   seenAt: string;
   sessionState?: SessionState;
+  startId?: string;
+  startKind?: StartKind;
+  outcome?: SessionState;
 }
 
 export interface Upcoming {
@@ -1062,6 +1134,8 @@ export interface Workspace {
   branch: string;
   base: string;
   baseSha: string;
+  forkPull?: number;
+  binding?: string;
   savedRef?: string;
   bytes: number;
   pullNumber?: number;
@@ -1327,7 +1401,11 @@ export const operations = {
 export const eventFields = {
   ci: ["title", "url", "number", "workflow", "branch", "commit", "repo"],
   issues: ["title", "url", "number", "author", "branch", "repo"],
+  card: ["title", "url", "number", "author", "branch", "repo", "status", "label"],
+  comment: ["title", "url", "number", "author", "branch", "repo", "comment"],
+  mcp: ["title", "server", "uri", "name"],
   schedule: ["title", "date", "time"],
+  hand: ["title", "date", "time"],
 } as const;
 
 export const triggerLimits = { atOnce: 3, mostAtOnce: 10, mayWait: 10, mostMayWait: 100, mostFollowUps: 10 } as const;

@@ -1,9 +1,12 @@
 export const projectTabs = ["sessions", "triggers", "worktrees", "settings"] as const;
 export type ProjectTab = (typeof projectTabs)[number];
 
+const plainPages = ["needs-you", "upcoming", "pipelines", "away"] as const;
+
 /** Every place in the app. */
 export type Route =
-  | { page: "home" | "needs-you" | "upcoming" | "pipelines" }
+  | { page: "home" | (typeof plainPages)[number] }
+  | { page: "macros" | "repositories"; id?: string }
   | { page: "settings"; section?: string }
   | { page: "new"; projectId?: string }
   | { page: "session"; id: string; seq?: number }
@@ -20,6 +23,9 @@ export function href(route: Route): string {
       return path("session", route.id, route.seq);
     case "project":
       return path("project", route.id, route.tab);
+    case "macros":
+    case "repositories":
+      return path(route.page, route.id);
     case "settings":
       return path("settings", route.section);
     default:
@@ -30,7 +36,9 @@ export function href(route: Route): string {
 /** The route of an address. One that names no place leads home. */
 export function parseRoute(hash: string): Route {
   const [, page, id, rest] = hash.split("/");
-  if (page === "needs-you" || page === "upcoming" || page === "pipelines") return { page };
+  const plain = plainPages.find((name) => name === page);
+  if (plain) return { page: plain };
+  if (page === "macros" || page === "repositories") return { page, id: id || undefined };
   if (page === "settings") return { page, section: id || undefined };
   if (page === "new") return { page, projectId: id || undefined };
   if (page === "session" && id) return { page, id, seq: Number(rest) || undefined };

@@ -15,6 +15,7 @@ export const modes = [
 export function resolve(choices: Choices, defaults: Choices = {}): Required<Choices> {
   return {
     workspace: choices.workspace || defaults.workspace || "worktree",
+    agent: choices.agent ?? defaults.agent ?? "",
     profile: choices.profile || defaults.profile || "",
     model: choices.model || defaults.model || "",
     effort: choices.effort || defaults.effort || "",

@@ -4,11 +4,16 @@ import {
   CalendarClock,
   CalendarPlus,
   CircleArrowRight,
+  Flame,
   FolderGit2,
   FolderPlus,
+  History,
   Inbox,
   Keyboard,
+  ListChecks,
   type LucideIcon,
+  Play,
+  Plug,
   Plus,
   Search,
   Settings,
@@ -36,6 +41,11 @@ const icons: Record<CommandId, LucideIcon> = {
   "project-triggers": Zap,
   "pick-trigger": Zap,
   pipelines: Workflow,
+  macros: ListChecks,
+  "run-macro": Play,
+  repositories: Flame,
+  away: History,
+  servers: Plug,
   "needs-you": Inbox,
   next: CircleArrowRight,
   upcoming: CalendarClock,
@@ -54,7 +64,7 @@ const withProject = {
 };
 
 /** The commands that open the palette, each at a step of its own. */
-export type PaletteStep = "palette" | "pick-trigger" | keyof typeof withProject;
+export type PaletteStep = "palette" | "pick-trigger" | "run-macro" | keyof typeof withProject;
 
 const recentSessions = 3;
 const mostProjects = 6;
@@ -75,7 +85,7 @@ export function Palette(props: PaletteProps) {
     <DialogFrame onClose={onClose} label={commands.palette.label} width={620}>
       {step === "palette" ? (
         <Everything {...props} />
-      ) : step === "pick-trigger" ? (
+      ) : step === "pick-trigger" || step === "run-macro" ? (
         <PickTrigger from={from} projects={projects} onDone={onClose} />
       ) : (
         <PickProject key={step} {...props} from={from} act={withProject[step]} />

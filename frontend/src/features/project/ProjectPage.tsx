@@ -1,5 +1,6 @@
 import { Plus, SquarePen } from "lucide-react";
 import { type Project, useOp } from "@/api";
+import { RecentJobs } from "@/features/job/RecentJobs";
 import { openTriggerEditor } from "@/features/trigger/open";
 import { TriggersTab } from "@/features/trigger/TriggersTab";
 import { Button, buttonClass } from "@/ui/Button";
@@ -61,6 +62,7 @@ function Tabs({ project, tab }: { project: Project; tab: ProjectTab }) {
     >
       {tab === "sessions" && <SessionsTab project={project} />}
       {tab === "triggers" && <TriggersTab project={project} />}
+      {tab === "triggers" && <RecentJobs projectId={project.id} />}
       {tab === "worktrees" && <WorktreesTab project={project} />}
       {tab === "settings" && <SettingsTab project={project} />}
     </Page>

@@ -1,8 +1,12 @@
 import { useEffect } from "react";
 import { Fault, type Settings, toFault, useOp } from "@/api";
 import { Backup } from "@/features/backup/Backup";
+import { Defaults } from "@/features/defaults/Defaults";
 import { Findings } from "@/features/doctor/Findings";
 import { PipelinesSetting } from "@/features/pipeline/PipelinesSetting";
+import { Servers } from "@/features/server/Servers";
+import { Slack } from "@/features/slack/Slack";
+import { Tokens } from "@/features/token/Tokens";
 import { Button } from "@/ui/Button";
 import { Page, Row, Section } from "@/ui/Page";
 import { SavedField } from "@/ui/SavedField";
@@ -65,7 +69,11 @@ export function SettingsPage({ section }: { section?: string }) {
                 </div>
               </Section>
             ))}
+            <Defaults />
             <Profiles />
+            <Servers />
+            <Tokens />
+            <Slack />
             <PipelinesSetting />
             <Backup />
             <Doctor />

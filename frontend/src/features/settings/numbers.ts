@@ -21,6 +21,19 @@ export const numberSections: NumberSection[] = [
       },
       { key: "autoAtOnce", label: "Automatic starts at once", hint: "For all triggers together.", unit: "sessions" },
       { key: "autoPerDay", label: "Automatic starts a day", hint: "Counted over the last 24 hours.", unit: "sessions" },
+      {
+        key: "dollarsPerDay",
+        label: "Spend a day",
+        hint: "Past this in the last 24 hours, automatic starts wait. It is the agents’ own estimate. 0 is off.",
+        unit: "dollars",
+      },
+      {
+        key: "macrosPerDay",
+        label: "Macro runs a day",
+        hint: "They call no model, so they are counted apart.",
+        unit: "runs",
+      },
+      { key: "mostResidents", label: "Warm residents", hint: "For all repositories together.", unit: "worktrees" },
     ],
   },
   {

@@ -15,6 +15,11 @@ import { useShell } from "./useShell";
 
 const AddProjectDialog = onDemand(async () => (await import("@/features/project/AddProject")).AddProjectDialog);
 const FirstRun = onDemand(async () => (await import("./FirstRun")).FirstRun);
+const AwayPage = onDemand(async () => (await import("@/features/away/AwayPage")).AwayPage);
+const MacrosPage = onDemand(async () => (await import("@/features/macro/MacrosPage")).MacrosPage);
+const RepositoriesPage = onDemand(
+  async () => (await import("@/features/repository/RepositoriesPage")).RepositoriesPage,
+);
 const NeedsYouPage = onDemand(async () => (await import("./NeedsYouPage")).NeedsYouPage);
 const NewSession = onDemand(async () => (await import("@/features/session/NewSession")).NewSession);
 const Palette = onDemand(async () => (await import("@/features/palette/Palette")).Palette);
@@ -126,6 +131,12 @@ function View({ route, projects, run }: { route: Route; projects: SidebarProject
       return <UpcomingPage projects={projects} run={run} />;
     case "pipelines":
       return <PipelinesPage />;
+    case "macros":
+      return <MacrosPage id={route.id} />;
+    case "repositories":
+      return <RepositoriesPage id={route.id} />;
+    case "away":
+      return <AwayPage />;
     case "settings":
       return <SettingsPage section={route.section} />;
   }

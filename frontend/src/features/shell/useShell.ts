@@ -25,11 +25,17 @@ export function useShell(route: Route, projects: SidebarProject[]) {
       case "needs-you":
       case "upcoming":
       case "pipelines":
+      case "macros":
+      case "repositories":
+      case "away":
       case "settings":
         navigate({ page: id });
         break;
       case "notifications":
         navigate({ page: "settings", section: "notifications" });
+        break;
+      case "servers":
+        navigate({ page: "settings", section: "mcp-servers" });
         break;
       case "backup":
         navigate({ page: "settings", section: "export-and-import" });

@@ -1,4 +1,14 @@
-import { CalendarClock, Inbox, type LucideIcon, Plus, Search, Settings, SquarePen } from "lucide-react";
+import {
+  CalendarClock,
+  Flame,
+  Inbox,
+  ListChecks,
+  type LucideIcon,
+  Plus,
+  Search,
+  Settings,
+  SquarePen,
+} from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { type SidebarProject, type Status, useConnection, useOp } from "@/api";
 import { type CommandId, commands } from "@/features/shell/commands";
@@ -60,6 +70,12 @@ export function Sidebar({ projects, route, newSession, run }: SidebarProps) {
             end={<span className="text-muted text-sm">{status?.upcoming || ""}</span>}
           />
         </Link>
+        <Link to={{ page: "macros" }} aria-current={at("macros")} className={itemClass}>
+          <Item icon={ListChecks} label="Macros" />
+        </Link>
+        <Link to={{ page: "repositories" }} aria-current={at("repositories")} className={itemClass}>
+          <Item icon={Flame} label="Repositories" />
+        </Link>
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 py-2">
         {projects?.map((entry) => (
@@ -104,9 +120,8 @@ function Item({ icon: Icon, label, end }: { icon: LucideIcon; label: string; end
 function Watching({ status }: { status?: Status }) {
   const live = useConnection() === "live";
   if (live && !status) return null;
-  // Triggers that watch no repository are schedules.
-  const schedules = status?.triggers ? `${count(status.triggers, "schedule")} on` : "No triggers on";
-  const watching = status?.repos ? `Watching ${count(status.repos, "repo")}` : schedules;
+  const on = status?.triggers ? `${count(status.triggers, "trigger")} on` : "No triggers on";
+  const watching = status?.repos ? `Watching ${count(status.repos, "repo")}` : on;
   const dot = !live ? "bg-red" : status?.holds.length ? "bg-amber" : status?.triggers ? "bg-green" : "bg-line-strong";
   return (
     <>

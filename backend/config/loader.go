@@ -1,0 +1,4 @@
+package config
+
+// Loader is UNBUILT: holds the last good config.yaml.
+type Loader struct{}

@@ -1,0 +1,28 @@
+package trigger
+
+import "switchboard/backend/fault"
+
+// Budget caps what a trigger's work may spend. A part that is zero has no cap.
+type Budget struct {
+	SessionUSD     float64 `json:"sessionUsd,omitzero"`
+	SessionMinutes int     `json:"sessionMinutes,omitzero"`
+	// DayUSD is for all of the trigger's sessions in the last 24 hours.
+	DayUSD float64 `json:"dayUsd,omitzero"`
+}
+
+const (
+	mostUSD     = 100_000
+	mostMinutes = 7 * 24 * 60
+)
+
+func (b Budget) validate() error {
+	for field, usd := range map[string]float64{"budget.sessionUsd": b.SessionUSD, "budget.dayUsd": b.DayUSD} {
+		if !(usd >= 0 && usd <= mostUSD) {
+			return fault.Field(field, "A cap on spend cannot be %v. Use dollars up to 100,000, or 0 for no cap.", usd)
+		}
+	}
+	if b.SessionMinutes < 0 || b.SessionMinutes > mostMinutes {
+		return fault.Field("budget.sessionMinutes", "A cap on time cannot be %d minutes. Use up to %d, or 0 for no cap.", b.SessionMinutes, mostMinutes)
+	}
+	return nil
+}

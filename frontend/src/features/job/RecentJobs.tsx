@@ -1,0 +1,4 @@
+/** UNBUILT */
+export function RecentJobs(_: { projectId: string }) {
+  return null;
+}

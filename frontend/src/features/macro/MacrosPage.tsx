@@ -1,0 +1,4 @@
+/** UNBUILT */
+export function MacrosPage(_: { id?: string }) {
+  return null;
+}

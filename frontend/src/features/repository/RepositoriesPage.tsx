@@ -1,0 +1,4 @@
+/** UNBUILT */
+export function RepositoriesPage(_: { id?: string }) {
+  return null;
+}

@@ -1,0 +1,4 @@
+/** UNBUILT */
+export function Slack() {
+  return null;
+}

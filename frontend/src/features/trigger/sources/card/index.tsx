@@ -1,0 +1,5 @@
+import { schedule } from "../schedule";
+import type { Source } from "../source";
+
+/** UNBUILT */
+export const card: Source = { ...schedule, label: "card", filter: { kind: "card" } };

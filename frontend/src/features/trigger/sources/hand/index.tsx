@@ -1,0 +1,5 @@
+import { schedule } from "../schedule";
+import type { Source } from "../source";
+
+/** UNBUILT */
+export const hand: Source = { ...schedule, label: "hand", filter: { kind: "hand" } };

@@ -1,0 +1,5 @@
+import { schedule } from "../schedule";
+import type { Source } from "../source";
+
+/** UNBUILT */
+export const mcp: Source = { ...schedule, label: "mcp", filter: { kind: "mcp" } };
