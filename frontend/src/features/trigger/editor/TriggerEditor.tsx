@@ -141,6 +141,7 @@ export function TriggerEditor({ project, trigger, start, onSaved, onClose }: Tri
               filter={draft.filter}
               onChange={(filter) => set({ filter })}
               project={project}
+              name={draft.name}
               stateLabels={Boolean(draft.writes?.stateLabels)}
               facts={facts.data}
               errorAt={errorAt}

@@ -53,7 +53,7 @@ function Section({ filter: { ci = blank }, onChange, project, facts, errorAt }: 
           id="branch"
           name="filter.ci.branch"
           icon={GitBranch}
-          placeholder={`${facts?.defaultBranch || project.defaultBranch} (the default branch)`}
+          placeholder={`${facts?.defaultBranch || project?.defaultBranch} (the default branch)`}
           aria-invalid={Boolean(errorAt("filter.ci.branch"))}
           value={ci.branch}
           onChange={(event) => set({ branch: event.target.value })}
@@ -65,7 +65,7 @@ function Section({ filter: { ci = blank }, onChange, project, facts, errorAt }: 
             <Chip key={name} text={name} on={ci.workflows.includes(name)} onClick={() => toggle(name)} />
           ))}
           {facts && workflows.length === 0 && (
-            <span className="ml-1 text-muted text-sm">{project.repo} has no workflows yet.</span>
+            <span className="ml-1 text-muted text-sm">{project?.repo} has no workflows yet.</span>
           )}
         </fieldset>
       </div>

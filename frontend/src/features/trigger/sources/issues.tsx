@@ -159,8 +159,8 @@ function Section({ filter: { issues = blank }, onChange, project, stateLabels, f
       )}
       {match === "label" && !stateLabels && facts && facts.collaborators > 1 && (
         <Notice icon={Users} className="text-sm">
-          {project.repo} has {facts.collaborators} collaborators. Everyone’s {issues.label} issues will start here. Pick
-          Both, or turn on state labels in 3.
+          {project?.repo} has {facts.collaborators} collaborators. Everyone’s {issues.label} issues will start here.
+          Pick Both, or turn on state labels in 3.
         </Notice>
       )}
     </>

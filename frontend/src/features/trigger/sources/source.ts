@@ -5,7 +5,10 @@ import type { Project, RepoFacts, SourceFilter } from "@/api";
 export interface SectionProps {
   filter: SourceFilter;
   onChange: (filter: SourceFilter) => void;
-  project: Project;
+  /** Only a macro can be without one, and then its source is not on GitHub. */
+  project?: Project;
+  /** The trigger's name as typed, which is empty while it follows the source. */
+  name: string;
   /** Whether the trigger keeps a state label on its issues. */
   stateLabels: boolean;
   /** Undefined until GitHub has answered. */
