@@ -122,7 +122,10 @@ func (r *run) claimLaunch(tx *store.Tx, launch *agent.Launch, brief *briefing, r
 	r.defies = slices.ContainsFunc(holds, func(h hold.Hold) bool { return h.Kind == hold.Usage && h.Scope == s.Choices.Profile })
 	r.choices, r.attempt.StartedAt = s.Choices, tx.Now
 	launch.ConversationID, launch.Resume, launch.ProfileDir = s.ConversationID, s.Resumable, profile.Dir
-	launch.Model, launch.Effort, launch.Mode, launch.Rules = s.Choices.Model, s.Choices.Effort, s.Choices.Mode, r.rules
+	launch.Model, launch.Effort, launch.Mode, launch.Rules = config.BareModel(s.Choices.Model), s.Choices.Effort, s.Choices.Mode, r.rules
+	if launch.Provider, err = r.Config.Provider(s.Choices.Model); err != nil {
+		return err
+	}
 	launch.Env = []string{marker(r.id), home.Variable + "=" + string(r.Home)}
 	s.Resumable, s.Unapproved = true, repository.note != ""
 	if err := tx.SaveSession(s); err != nil {

@@ -1,0 +1,92 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/principal"
+)
+
+// Restrictions give, for a name or a pattern with *, the principals who may use what it matches.
+type Restrictions struct {
+	Agents map[string][]string `json:"agents,omitzero" jsonschema:"By agent: user, trigger, token:NAME, slack:ID, or a pattern with *."`
+	Models map[string][]string `json:"models,omitzero" jsonschema:"By provider/model, or a pattern with *."`
+	Repos  map[string][]string `json:"repos,omitzero" jsonschema:"By OWNER/REPO, or a pattern with *."`
+}
+
+// Restriction is one entry of Restrictions.
+type Restriction struct {
+	// Kind is agent, model or repository.
+	Kind    string   `json:"kind"`
+	Name    string   `json:"name"`
+	Allowed []string `json:"allowed"`
+}
+
+// List returns every entry, agents first.
+func (r Restrictions) List() []Restriction {
+	return slices.Concat(entries("agent", r.Agents), entries("model", r.Models), entries("repository", r.Repos))
+}
+
+func entries(kind string, allowed map[string][]string) (list []Restriction) {
+	for _, name := range slices.Sorted(maps.Keys(allowed)) {
+		list = append(list, Restriction{kind, name, allowed[name]})
+	}
+	return list
+}
+
+// Admits reports whether a principal is among those allowed.
+func (r Restriction) Admits(who principal.Principal) bool {
+	return slices.ContainsFunc(r.Allowed, func(pattern string) bool { return matches(pattern, string(who)) })
+}
+
+// pattern is the entry's name as uses are spelled. A model without a provider is Claude's, unless * stands for one.
+func (r Restriction) pattern() string {
+	if r.Kind == "model" && !strings.HasPrefix(r.Name, "*") {
+		return FullModel(r.Name)
+	}
+	return r.Name
+}
+
+func (r Restriction) precision() int { return len(strings.ReplaceAll(r.pattern(), "*", "")) }
+
+// Use is what a run is about to use.
+type Use struct{ Agent, Model, Repo string }
+
+// Check refuses a use that is restricted to others. Of the entries that match, the most precise decide.
+func (r Restrictions) Check(who principal.Principal, use Use) error {
+	for _, used := range []struct {
+		name    string
+		entries []Restriction
+	}{
+		{use.Agent, entries("agent", r.Agents)}, {FullModel(use.Model), entries("model", r.Models)}, {use.Repo, entries("repository", r.Repos)},
+	} {
+		matching, most := slices.DeleteFunc(used.entries, func(e Restriction) bool { return !matches(e.pattern(), used.name) }), 0
+		for _, e := range matching {
+			most = max(most, e.precision())
+		}
+		for _, e := range matching {
+			if e.precision() == most && !e.Admits(who) {
+				return fault.New(fault.Forbidden, "The %s %s is restricted, and %s may not use it. Pick another, or have %[3]s added to %[4]q under restrictions in %[5]s.",
+					e.Kind, strings.TrimSpace(used.name), who, e.Name, FileName)
+			}
+		}
+	}
+	return nil
+}
+
+// matches ignores case, and lets * stand for any text. path.Match would stop at a slash, and read the brackets of opus[1m].
+func matches(pattern, text string) bool {
+	parts, text := strings.Split(strings.ToLower(pattern), "*"), strings.ToLower(text)
+	if len(parts) == 1 {
+		return parts[0] == text
+	}
+	text, ok := strings.CutPrefix(text, parts[0])
+	for _, part := range parts[1 : len(parts)-1] {
+		if ok {
+			_, text, ok = strings.Cut(text, part)
+		}
+	}
+	return ok && strings.HasSuffix(text, parts[len(parts)-1])
+}
