@@ -37,6 +37,16 @@ func private[In, Out any](name, summary string, h handler[In, Out], topics ...fe
 	return op.Declare(&Table, op.Spec{Name: name, Summary: summary, Grant: op.Manage, Query: true, Topics: topics}, h)
 }
 
+// work declares an operation on sessions that needs a running engine, and less than the user's rights.
+func work[In, Out any](name, summary string, grant op.Grant, h handler[In, Out]) op.Op[In, Out] {
+	return op.Declare(&Table, op.Spec{Name: name, Summary: summary, Grant: grant, Live: true}, h)
+}
+
+// view declares a query that is of no use to a model, and so is not among the MCP tools.
+func view[In, Out any](name, summary string, h handler[In, Out], topics ...feed.Topic) op.Op[In, Out] {
+	return op.Declare(&Table, op.Spec{Name: name, Summary: summary, Grant: op.Read, Not: []op.Surface{op.MCP}, Query: true, Topics: topics}, h)
+}
+
 // declare takes a whole Spec, for an operation that the shorthands above do not fit.
 func declare[In, Out any](spec op.Spec, h handler[In, Out]) op.Op[In, Out] {
 	return op.Declare(&Table, spec, h)

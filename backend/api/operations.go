@@ -12,19 +12,19 @@ var (
 		(*engine.Engine).Status, feed.Sessions, feed.Triggers, feed.Events, feed.Projects, feed.Holds)
 	Doctor = query("app.doctor", "Checks git, gh, claude, the data folder and every project.",
 		(*engine.Engine).Doctor, feed.Projects, feed.Holds)
-	Sidebar = query("app.sidebar", "Lists every project with its unfinished and newest sessions.",
+	Sidebar = view("app.sidebar", "Lists every project with its unfinished and newest sessions.",
 		(*engine.Engine).Sidebar, feed.Projects, feed.Sessions)
-	Upcoming = query("app.upcoming", "Lists what is queued, what is scheduled for the next 7 days, and every trigger.",
+	Upcoming = view("app.upcoming", "Lists what is queued, what is scheduled for the next 7 days, and every trigger.",
 		(*engine.Engine).Upcoming, feed.Sessions, feed.Triggers, feed.Events, feed.Checks, feed.Projects)
 	Viewing = act("app.viewing", "Says which session the user is looking at, which then makes no notification.",
 		(*engine.Engine).Viewing)
 	TestNotification = save("settings.notify", "Shows a notification as the settings have it for one kind.",
 		op.Manage, (*engine.Engine).TestNotification)
-	GetSettings = query("settings.get", "Returns the app's settings.",
+	GetSettings = view("settings.get", "Returns the app's settings.",
 		(*engine.Engine).Settings, feed.Settings)
 	UpdateSettings = save("settings.update", "Replaces the app's settings.",
 		op.Manage, (*engine.Engine).UpdateSettings)
-	ListProfiles = query("profiles.list", "Lists the Claude profiles.",
+	ListProfiles = view("profiles.list", "Lists the Claude profiles.",
 		(*engine.Engine).Profiles, feed.Settings)
 	AddProfile = save("profiles.add", "Names a Claude configuration folder.",
 		op.Manage, (*engine.Engine).AddProfile)
@@ -40,13 +40,13 @@ var (
 		op.Manage, (*engine.Engine).AddProject)
 	ListProjects = query("projects.list", "Lists projects.",
 		(*engine.Engine).Projects, feed.Projects)
-	GetProject = query("projects.get", "Returns one project.",
+	GetProject = view("projects.get", "Returns one project.",
 		(*engine.Engine).Project, feed.Projects)
 	UpdateProject = save("projects.update", "Changes a project's name, defaults or commands.",
 		op.Manage, (*engine.Engine).UpdateProject)
 	RemoveProject = save("projects.remove", "Forgets a project with its triggers and sessions. Its folder and branches stay.",
 		op.Manage, (*engine.Engine).RemoveProject)
-	RepoFacts = query("projects.facts", "Asks GitHub about a project's repository.",
+	RepoFacts = view("projects.facts", "Asks GitHub about a project's repository.",
 		(*engine.Engine).RepoFacts, feed.Projects)
 	ReviewContent = private("approvals.review", "Shows what a repository's agent settings and git hooks would run.",
 		(*engine.Engine).ReviewContent, feed.Approvals)
@@ -60,7 +60,7 @@ var (
 var (
 	CreateTrigger = save("triggers.create", "Makes a trigger, and returns once its first check has been tried.",
 		op.Propose, (*engine.Engine).CreateTrigger)
-	PreviewSchedule = query("triggers.preview", "Names a schedule and gives its next three times.",
+	PreviewSchedule = view("triggers.preview", "Names a schedule and gives its next three times.",
 		(*engine.Engine).PreviewSchedule)
 	ListTriggers = query("triggers.list", "Lists triggers.",
 		(*engine.Engine).Triggers, feed.Triggers, feed.Checks, feed.Events, feed.Sessions)
@@ -140,7 +140,7 @@ var (
 		op.Manage, (*engine.Engine).RunCommand)
 	OpenWorkspace = save("changes.open", "Opens a session's workspace in the editor or a terminal.",
 		op.Manage, (*engine.Engine).OpenWorkspace)
-	ListWorktrees = query("worktrees.list", "Lists worktrees with their sizes.",
+	ListWorktrees = view("worktrees.list", "Lists worktrees with their sizes.",
 		(*engine.Engine).Worktrees, feed.Worktrees, feed.Sessions)
 	RemoveWorktree = save("worktrees.remove", "Saves a worktree's work to a ref and removes its folder.",
 		op.Manage, (*engine.Engine).RemoveWorktree)

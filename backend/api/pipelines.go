@@ -10,7 +10,7 @@ import (
 var (
 	ListPipelines = query("pipelines.list", "Lists pipelines.",
 		(*engine.Engine).Pipelines, feed.Pipelines)
-	GetPipeline = query("pipelines.get", "Returns one pipeline.",
+	GetPipeline = view("pipelines.get", "Returns one pipeline.",
 		(*engine.Engine).Pipeline, feed.Pipelines)
 	SavePipeline = save("pipelines.save", "Makes or changes a pipeline, and approves its commands.",
 		op.Manage, (*engine.Engine).SavePipeline)

@@ -3,10 +3,16 @@ package op
 import (
 	"context"
 	"slices"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/principal"
 )
 
 // Grant is a right that an operation requires.
 type Grant string
+
+// Anyone is the grant of an operation that needs none.
+const Anyone Grant = ""
 
 // The grants. The user holds all of them, and an agent Read and Propose. Anyone else holds what they were given.
 const (
@@ -31,17 +37,38 @@ type grantsKey struct{}
 
 // May reports whether the caller of the operation that is being handled holds a grant.
 func May(ctx context.Context, grant Grant) bool {
-	held, _ := ctx.Value(grantsKey{}).([]Grant)
-	return slices.Contains(held, grant)
+	return grant == Anyone || slices.Contains(Held(ctx), grant)
 }
 
-// Surface is a way to reach the operations.
-type Surface string
+// Held lists the grants of the caller of the operation that is being handled.
+func Held(ctx context.Context) []Grant {
+	held, _ := ctx.Value(grantsKey{}).([]Grant)
+	return held
+}
 
-// The surfaces. Local is the window and the command line.
-const (
-	Local Surface = "local"
-	HTTP  Surface = "http"
-	MCP   Surface = "mcp"
-	Chat  Surface = "chat"
-)
+// Need refuses a caller that lacks a grant. what is the thing that was asked for, such as "sessions.start".
+func Need(ctx context.Context, grant Grant, what string) error {
+	if May(ctx, grant) {
+		return nil
+	}
+	who, surface := principal.From(ctx), SurfaceOf(ctx)
+	subject, way := "You", "The user can give it to "+string(who)+" under grants in config.yaml."
+	name, isToken := who.TokenName()
+	switch {
+	case isToken:
+		subject, way = "The token “"+name+"”", "The user can give it in Settings, or with `switchboard token edit`."
+	case who == principal.Agent:
+		subject = "An agent"
+	}
+	if !surface.Carries(grant) || who == principal.Agent && !MCP.Carries(grant) {
+		way = askTheUser
+	}
+	return fault.New(fault.Forbidden, "%s may not do this (%s): it needs the %s grant. %s", subject, what, grant, way)
+}
+
+const askTheUser = "Ask the user to do it, in the window or in their own terminal."
+
+// Among returns the grants that are in both lists, once each and in the order of Values.
+func Among(some, others []Grant) []Grant {
+	return slices.DeleteFunc(Anyone.Values(), func(g Grant) bool { return !slices.Contains(some, g) || !slices.Contains(others, g) })
+}

@@ -23,6 +23,8 @@ type Spec struct {
 	Tool string
 	// Not lists surfaces that would offer the operation by its grant, and do not.
 	Not []Surface
+	// UserOnly keeps the operation from everyone but the user, whatever they hold.
+	UserOnly bool
 	// Live is true when the operation needs a running engine.
 	Live bool
 	// Query is true when it changes nothing. Its answer holds until one of Topics changes.
@@ -44,14 +46,20 @@ type Caller interface {
 
 // Call runs the operation.
 func (o Op[In, Out]) Call(ctx context.Context, caller Caller, in In) (out Out, err error) {
-	body, err := Encode(in)
+	body, err := o.JSON(ctx, caller, in)
 	if err != nil {
 		return out, err
 	}
-	if body, err = caller.Call(ctx, o.name, body); err != nil {
-		return out, err
-	}
 	return out, json.Unmarshal(body, &out)
+}
+
+// JSON runs the operation and leaves its answer encoded.
+func (o Op[In, Out]) JSON(ctx context.Context, caller Caller, in In) ([]byte, error) {
+	body, err := Encode(in)
+	if err != nil {
+		return nil, err
+	}
+	return caller.Call(ctx, o.name, body)
 }
 
 // Encode writes JSON as every surface does: an empty list is [], and stray bytes in text fail nothing.

@@ -72,17 +72,43 @@ type local[H Host] struct {
 // ErrNoEngine refuses what cannot be done without a running engine.
 var ErrNoEngine = fault.New(fault.NoEngine, "Switchboard is not running. Open the app, or run `switchboard serve`.")
 
+// admit returns the context that handlers run in, which knows the caller's grants. Over MCP the caller is the
+// agent, with no more than whoever opened the connection holds.
+func (l local[H]) admit(ctx context.Context, grant Grant, what string) (context.Context, error) {
+	callers := []principal.Principal{principal.From(ctx)}
+	surface := SurfaceOf(ctx)
+	if surface == MCP && callers[0] != principal.Agent {
+		callers = append(callers, principal.Agent)
+	}
+	held := surface.Grants()
+	for _, who := range callers {
+		own, err := l.host.Grants(who)
+		if err != nil {
+			return nil, fault.From(err)
+		}
+		held = Among(held, own)
+		ctx = context.WithValue(principal.With(ctx, who), grantsKey{}, held)
+		if err := Need(ctx, grant, what); err != nil {
+			return nil, err
+		}
+	}
+	return ctx, nil
+}
+
 func (l local[H]) Call(ctx context.Context, name string, in []byte) ([]byte, error) {
 	r, ok := l.table.rows[name]
-	held, err := l.host.Grants(principal.From(ctx))
-	ctx = context.WithValue(ctx, grantsKey{}, held)
+	if !ok {
+		return nil, fault.New(fault.NotFound, "There is no operation %q.", name)
+	}
+	if r.spec.UserOnly && principal.From(ctx) != principal.User {
+		return nil, fault.New(fault.Forbidden, "Only the user may do this (%s), whatever grants others hold. %s", name, askTheUser)
+	}
+	ctx, err := l.admit(ctx, r.spec.Grant, name)
 	switch {
 	case err != nil:
-		return nil, fault.From(err)
-	case !ok:
-		return nil, fault.New(fault.NotFound, "There is no operation %q.", name)
-	case !May(ctx, r.spec.Grant):
-		return nil, fault.New(fault.Forbidden, "An agent may not do this (%s). Ask the user to do it, in the window or in their own terminal.", name)
+		return nil, err
+	case !r.spec.On(SurfaceOf(ctx)):
+		return nil, fault.New(fault.Forbidden, "%s is not offered over %s. Use the window or the command line.", name, SurfaceOf(ctx))
 	case r.spec.Live && !l.host.Running():
 		return nil, ErrNoEngine
 	}
@@ -101,6 +127,10 @@ func (l local[H]) Watch(ctx context.Context, each func(feed.Batch) error) error 
 	defer reader.Close()
 	for {
 		batch, err := reader.Next(ctx)
+		// The first batch is a reset, so this also admits the reader.
+		if err == nil && Touches(batch, feed.Tokens, feed.Config) {
+			_, err = l.admit(ctx, Read, "the change feed")
+		}
 		if err == nil {
 			err = each(batch)
 		}
@@ -108,4 +138,9 @@ func (l local[H]) Watch(ctx context.Context, each func(feed.Batch) error) error 
 			return err
 		}
 	}
+}
+
+// Touches reports whether a batch can have changed a record of one of the topics.
+func Touches(batch feed.Batch, topics ...feed.Topic) bool {
+	return batch.Reset || slices.ContainsFunc(batch.Changes, func(c feed.Change) bool { return slices.Contains(topics, c.Topic) })
 }

@@ -1,7 +1,10 @@
 // Package principal says who is behind a call.
 package principal
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // SessionVariable is set to the session's id in every agent's environment. It makes the CLI the agent
 // principal, and marks the processes to end after a crash.
@@ -19,6 +22,9 @@ const (
 
 // Token is the holder of the token with that name.
 func Token(name string) Principal { return Principal("token:" + name) }
+
+// TokenName returns the name of the token that p holds, if p is a token's holder.
+func (p Principal) TokenName() (string, bool) { return strings.CutPrefix(string(p), "token:") }
 
 // Slack is the person with that member id.
 func Slack(id string) Principal { return Principal("slack:" + id) }

@@ -12,6 +12,7 @@ import (
 
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
+	"switchboard/backend/op"
 	"switchboard/backend/principal"
 )
 
@@ -47,6 +48,7 @@ func (c *Client) send(ctx context.Context, method, name string, body []byte) (io
 		return nil, err
 	}
 	request.Header.Set(principalHeader, string(principal.From(ctx)))
+	request.Header.Set(surfaceHeader, string(op.SurfaceOf(ctx)))
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), errGone)

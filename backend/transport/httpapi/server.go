@@ -6,6 +6,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -18,13 +19,28 @@ import (
 
 const (
 	principalHeader = "Switchboard-Principal"
+	surfaceHeader   = "Switchboard-Surface"
+	feedType        = "application/x-ndjson"
 	maxBody         = 25 << 20
 )
 
 var errTooLarge = fault.New(fault.Invalid, "The request is larger than the limit of 25 MB.")
 
-// Handler serves a caller to whoever can reach it.
+// Handler serves a caller on the socket. Whoever can open that is the user, and can only ask to be taken for less.
 func Handler(caller op.Caller) http.Handler {
+	next := routes(caller)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		who := principal.User
+		if said := r.Header.Get(principalHeader); said != "" && said != string(principal.User) {
+			who = principal.Agent
+		}
+		surface := cmp.Or(op.Surface(r.Header.Get(surfaceHeader)), op.Local)
+		next.ServeHTTP(w, r.WithContext(op.Via(principal.With(r.Context(), who), surface)))
+	})
+}
+
+// routes serves a caller for the principal and the surface in each request's context.
+func routes(caller op.Caller) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/{name}", func(w http.ResponseWriter, r *http.Request) {
 		out, err := call(caller, w, r)
@@ -35,18 +51,25 @@ func Handler(caller op.Caller) http.Handler {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(out) //nolint:gosec // JSON, and labelled so
 	})
-	mux.HandleFunc("GET /api/feed", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/x-ndjson")
-		// The stream ends only when one side goes away, and then there is nobody to tell.
-		_ = caller.Watch(r.Context(), func(batch feed.Batch) error {
-			line, err := op.Encode(batch)
-			if err == nil {
-				_, err = w.Write(append(line, '\n'))
-			}
-			return errors.Join(err, http.NewResponseController(w).Flush())
-		})
-	})
+	mux.HandleFunc("GET /api/feed", func(w http.ResponseWriter, r *http.Request) { stream(caller, w, r) })
 	return mux
+}
+
+// stream writes the feed. A reader that does not keep up blocks only this call, while the feed merges what it has missed.
+func stream(caller op.Caller, w http.ResponseWriter, r *http.Request) {
+	begun := false
+	err := caller.Watch(r.Context(), func(batch feed.Batch) error {
+		begun = true
+		w.Header().Set("Content-Type", feedType)
+		line, err := op.Encode(batch)
+		if err == nil {
+			_, err = w.Write(append(line, '\n'))
+		}
+		return errors.Join(err, http.NewResponseController(w).Flush())
+	})
+	if !begun {
+		refuse(w, statusOf(err), err)
+	}
 }
 
 func call(caller op.Caller, w http.ResponseWriter, r *http.Request) ([]byte, error) {
@@ -60,11 +83,7 @@ func call(caller op.Caller, w http.ResponseWriter, r *http.Request) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	who := principal.User
-	if said := r.Header.Get(principalHeader); said != "" && said != string(principal.User) {
-		who = principal.Agent
-	}
-	return caller.Call(principal.With(r.Context(), who), r.PathValue("name"), in)
+	return caller.Call(r.Context(), r.PathValue("name"), in)
 }
 
 func statusOf(err error) int {
