@@ -15,6 +15,11 @@ func (s *AppService) Doctor(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("app.doctor", in)
 }
 
+// Self says who the caller is taken for, and which grants it holds.
+func (s *AppService) Self(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("app.self", in)
+}
+
 // Sidebar lists every project with its unfinished and newest sessions.
 func (s *AppService) Sidebar(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("app.sidebar", in)
@@ -366,6 +371,29 @@ func (s *SettingsService) Update(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("settings.update", in)
 }
 
+// TokensService is bound to the window.
+type TokensService struct{ call invoke }
+
+// Create makes a token, and gives its secret this once.
+func (s *TokensService) Create(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("tokens.create", in)
+}
+
+// Grant replaces a token's grants.
+func (s *TokensService) Grant(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("tokens.grant", in)
+}
+
+// List lists tokens, without their secrets.
+func (s *TokensService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("tokens.list", in)
+}
+
+// Revoke revokes a token, and ends its open streams.
+func (s *TokensService) Revoke(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("tokens.revoke", in)
+}
+
 // TriggersService is bound to the window.
 type TriggersService struct{ call invoke }
 
@@ -457,6 +485,7 @@ func services(call invoke) []any {
 		&RunsService{call},
 		&SessionsService{call},
 		&SettingsService{call},
+		&TokensService{call},
 		&TriggersService{call},
 		&WorktreesService{call},
 	}

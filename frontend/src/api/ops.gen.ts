@@ -170,6 +170,11 @@ export interface Condition {
   expression: string;
 }
 
+export interface CreateToken {
+  name: string;
+  grants?: Grant[];
+}
+
 export interface CreateTrigger {
   project: string;
   draft: TriggerDraft;
@@ -289,6 +294,13 @@ export interface FolderMatch {
 }
 
 export type FoundBy = "path" | "repository" | "name" | "choice" | "skipped" | "not-found";
+
+export type Grant = "read" | "propose" | "session:write" | "session:answer" | "config:write" | "repo:write" | "manage";
+
+export interface GrantToken {
+  id: string;
+  grants: Grant[];
+}
 
 export interface Hit {
   session: Session;
@@ -440,6 +452,15 @@ export interface Model {
 export interface MoveInQueue {
   id: string;
   before?: string;
+}
+
+export interface NewToken {
+  id: string;
+  name: string;
+  grants: Grant[];
+  createdAt: string;
+  usedAt?: string;
+  secret: string;
 }
 
 export type NoticeKind = "started" | "needs-you" | "finished" | "failed" | "trouble";
@@ -775,6 +796,12 @@ export interface SectionChanges {
 
 export type SectionName = "settings" | "profiles" | "projects" | "pipelines" | "triggers";
 
+export interface Self {
+  principal: string;
+  surface: Surface;
+  grants: Grant[];
+}
+
 export interface SendMessage {
   id: string;
   text: string;
@@ -986,6 +1013,8 @@ export interface StorePage {
   before?: string;
 }
 
+export type Surface = "local" | "http" | "mcp" | "chat";
+
 export interface TestNotification {
   kind?: NoticeKind;
 }
@@ -1008,6 +1037,14 @@ export interface Todo {
 }
 
 export type TodoState = "pending" | "doing" | "done";
+
+export interface Token {
+  id: string;
+  name: string;
+  grants: Grant[];
+  createdAt: string;
+  usedAt?: string;
+}
 
 export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects" | "servers" | "macros" | "jobs" | "tokens" | "config" | "residents" | "slack";
 
@@ -1160,6 +1197,8 @@ export interface Writes {
 export interface Operations {
   /** Checks git, gh, claude, the data folder and every project. */
   "app.doctor": { in: Record<string, never>; out: Diagnosis };
+  /** Says who the caller is taken for, and which grants it holds. */
+  "app.self": { in: Record<string, never>; out: Self };
   /** Lists every project with its unfinished and newest sessions. */
   "app.sidebar": { in: Record<string, never>; out: SidebarProject[] };
   /** Says what the running engine is doing. */
@@ -1286,6 +1325,14 @@ export interface Operations {
   "settings.notify": { in: TestNotification; out: Done };
   /** Replaces the app's settings. */
   "settings.update": { in: Settings; out: Settings };
+  /** Makes a token, and gives its secret this once. */
+  "tokens.create": { in: CreateToken; out: NewToken };
+  /** Replaces a token's grants. */
+  "tokens.grant": { in: GrantToken; out: Token };
+  /** Lists tokens, without their secrets. */
+  "tokens.list": { in: StorePage; out: { items: Token[]; more: boolean; } };
+  /** Revokes a token, and ends its open streams. */
+  "tokens.revoke": { in: Ref; out: Token };
   /** Checks a trigger now. */
   "triggers.check": { in: Ref; out: Checked };
   /** Makes a trigger, and returns once its first check has been tried. */
@@ -1318,6 +1365,7 @@ export interface Operations {
 
 export const operations = {
   "app.doctor": { service: "AppService", method: "Doctor", query: true, topics: ["projects", "holds"] },
+  "app.self": { service: "AppService", method: "Self", query: true, topics: ["tokens", "config"] },
   "app.sidebar": { service: "AppService", method: "Sidebar", query: true, topics: ["projects", "sessions"] },
   "app.status": { service: "AppService", method: "Status", query: true, topics: ["sessions", "triggers", "events", "projects", "holds"] },
   "app.upcoming": { service: "AppService", method: "Upcoming", query: true, topics: ["sessions", "triggers", "events", "checks", "projects"] },
@@ -1381,6 +1429,10 @@ export const operations = {
   "settings.get": { service: "SettingsService", method: "Get", query: true, topics: ["settings"] },
   "settings.notify": { service: "SettingsService", method: "Notify", query: false, topics: [] },
   "settings.update": { service: "SettingsService", method: "Update", query: false, topics: [] },
+  "tokens.create": { service: "TokensService", method: "Create", query: false, topics: [] },
+  "tokens.grant": { service: "TokensService", method: "Grant", query: false, topics: [] },
+  "tokens.list": { service: "TokensService", method: "List", query: true, topics: ["tokens"] },
+  "tokens.revoke": { service: "TokensService", method: "Revoke", query: false, topics: [] },
   "triggers.check": { service: "TriggersService", method: "Check", query: false, topics: [] },
   "triggers.create": { service: "TriggersService", method: "Create", query: false, topics: [] },
   "triggers.delete": { service: "TriggersService", method: "Delete", query: false, topics: [] },
