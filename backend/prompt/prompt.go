@@ -76,13 +76,18 @@ func Expand(template string, values map[string]string) string {
 func Fill(template string, fields map[string]string) string {
 	values := map[string]string{}
 	for name, text := range fields {
-		value := Line(text, maxField)
-		if _, err := strconv.ParseUint(value, 10, 64); err != nil {
-			value = strconv.Quote(value)
-		}
-		values[eventPrefix+name] = value
+		values[eventPrefix+name], _ = Quote(text)
 	}
 	return Expand(template, values)
+}
+
+// Quote makes other people's text one quoted line of bounded length, and reports whether that is all of it.
+func Quote(text string) (quoted string, whole bool) {
+	line := Line(text, maxField)
+	if _, err := strconv.ParseUint(line, 10, 64); err == nil {
+		return line, true
+	}
+	return strconv.Quote(line), line == strings.TrimSpace(text)
 }
 
 // Line makes any text one line of at most limit characters, without control or direction marks.
