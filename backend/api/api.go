@@ -42,7 +42,8 @@ func work[In, Out any](name, summary string, grant op.Grant, h handler[In, Out])
 	return op.Declare(&Table, op.Spec{Name: name, Summary: summary, Grant: grant, Live: true}, h)
 }
 
-// view declares a query that is of no use to a model, and so is not among the MCP tools.
+// view declares a query that is not among the MCP tools: another tool says as much, or it runs programs for
+// the sake of a page.
 func view[In, Out any](name, summary string, h handler[In, Out], topics ...feed.Topic) op.Op[In, Out] {
 	return op.Declare(&Table, op.Spec{Name: name, Summary: summary, Grant: op.Read, Not: []op.Surface{op.MCP}, Query: true, Topics: topics}, h)
 }

@@ -10,7 +10,7 @@ import (
 var (
 	Status = query("app.status", "Says what the running engine is doing.",
 		(*engine.Engine).Status, feed.Sessions, feed.Triggers, feed.Events, feed.Projects, feed.Holds)
-	Doctor = query("app.doctor", "Checks git, gh, claude, the data folder and every project.",
+	Doctor = view("app.doctor", "Checks git, gh, claude, the data folder and every project.",
 		(*engine.Engine).Doctor, feed.Projects, feed.Holds)
 	Sidebar = view("app.sidebar", "Lists every project with its unfinished and newest sessions.",
 		(*engine.Engine).Sidebar, feed.Projects, feed.Sessions)
@@ -30,7 +30,7 @@ var (
 		op.Manage, (*engine.Engine).AddProfile)
 	RemoveProfile = save("profiles.remove", "Forgets a profile that nothing uses.",
 		op.Manage, (*engine.Engine).RemoveProfile)
-	InspectProfile = query("profiles.inspect", "Asks claude for its version, its login and its models.",
+	InspectProfile = view("profiles.inspect", "Asks claude for its version, its login and its models.",
 		(*engine.Engine).InspectProfile, feed.Settings, feed.Holds)
 )
 
@@ -38,7 +38,7 @@ var (
 var (
 	AddProject = save("projects.add", "Adds a git checkout.",
 		op.Manage, (*engine.Engine).AddProject)
-	ListProjects = query("projects.list", "Lists projects.",
+	ListProjects = query("projects.list", "Lists projects: the git checkouts that agents work in.",
 		(*engine.Engine).Projects, feed.Projects)
 	GetProject = view("projects.get", "Returns one project.",
 		(*engine.Engine).Project, feed.Projects)
@@ -58,8 +58,10 @@ var (
 
 // Triggers and their events.
 var (
-	CreateTrigger = save("triggers.create", "Makes a trigger, and returns once its first check has been tried.",
-		op.Propose, (*engine.Engine).CreateTrigger)
+	CreateTrigger = declare(op.Spec{
+		Name: "triggers.create", Summary: "Makes a trigger, and returns once its first check has been tried.",
+		Grant: op.Propose, Not: []op.Surface{op.MCP}, // which has save_trigger
+	}, (*engine.Engine).CreateTrigger)
 	PreviewSchedule = view("triggers.preview", "Names a schedule and gives its next three times.",
 		(*engine.Engine).PreviewSchedule)
 	ListTriggers = query("triggers.list", "Lists triggers.",
@@ -78,7 +80,7 @@ var (
 		op.Manage, (*engine.Engine).RestoreTrigger)
 	CheckTrigger = act("triggers.check", "Checks a trigger now.",
 		(*engine.Engine).CheckTrigger)
-	ListEvents = query("events.list", "Lists a trigger's events.",
+	ListEvents = query("events.list", "Lists one trigger's events, or all, with what each started or why it was skipped.",
 		(*engine.Engine).Events, feed.Events, feed.Sessions)
 	StartEvent = act("events.start", "Starts an event that waits or was skipped. Under a hold it joins the queue.",
 		(*engine.Engine).StartEvent)
@@ -86,28 +88,28 @@ var (
 
 // Sessions and the queue.
 var (
-	StartSession = act("sessions.start", "Starts a session by hand.",
-		(*engine.Engine).StartSession)
-	ListSessions = query("sessions.list", "Lists sessions.",
+	StartSession = work("sessions.start", "Starts a session by hand.",
+		op.Start, guarded(plainStart, (*engine.Engine).StartSession))
+	ListSessions = query("sessions.list", "Lists sessions, newest first, with their states.",
 		(*engine.Engine).Sessions, feed.Sessions)
 	GetSession = query("sessions.get", "Returns one session with the requests that wait.",
 		(*engine.Engine).Session, feed.Sessions)
 	SearchSessions = query("sessions.search", "Searches the titles and conversations of all sessions.",
 		(*engine.Engine).SearchSessions)
-	ReadMessages = query("sessions.messages", "Reads a run of a conversation.",
+	ReadMessages = query("sessions.messages", "Reads a run of a session's conversation: by default its newest messages.",
 		(*engine.Engine).Messages, feed.Messages)
 	ReadMessage = query("sessions.message", "Returns the whole of a clipped message.",
 		(*engine.Engine).Message)
-	SendMessage = act("sessions.send", "Sends a follow-up.",
-		(*engine.Engine).Send)
-	Answer = act("sessions.answer", "Answers a permission request, a question or a plan.",
-		(*engine.Engine).Answer)
+	SendMessage = work("sessions.send", "Sends a follow-up.",
+		op.Start, (*engine.Engine).Send)
+	Answer = work("sessions.answer", "Answers a permission request, a question or a plan.",
+		op.Answer, guarded(plainAnswer, (*engine.Engine).Answer))
 	UpdateSession = save("sessions.update", "Changes a session's title, mode, model, effort or rules.",
 		op.Manage, (*engine.Engine).UpdateSession)
 	StopSession = save("sessions.stop", "Stops a session and ends its processes, or takes it out of the queue.",
-		op.Manage, (*engine.Engine).StopSession)
-	RetrySession = act("sessions.retry", "Lets a failed or stopped session carry on.",
-		(*engine.Engine).RetrySession)
+		op.Start, (*engine.Engine).StopSession)
+	RetrySession = work("sessions.retry", "Lets a failed or stopped session carry on.",
+		op.Start, (*engine.Engine).RetrySession)
 	ArchiveSession = save("sessions.archive", "Stops a session, saves and removes its worktree, and moves it to the archive.",
 		op.Manage, (*engine.Engine).ArchiveSession)
 	DeleteSession = save("sessions.delete", "Stops a session, saves and removes its worktree, and deletes it.",
@@ -126,9 +128,9 @@ var (
 
 // What came of a session.
 var (
-	ListChanges = query("changes.list", "Compares a session's workspace with its base.",
+	ListChanges = query("changes.list", "Lists the files that a session has changed, compared with its base.",
 		(*engine.Engine).Changes, feed.Changes)
-	ReadPatch = query("changes.patch", "Returns the diff of one file.",
+	ReadPatch = query("changes.patch", "Returns the diff of one file that a session has changed.",
 		(*engine.Engine).Patch, feed.Changes)
 	Commit = save("changes.commit", "Commits everything in a session's workspace.",
 		op.Manage, (*engine.Engine).Commit)

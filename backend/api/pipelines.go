@@ -22,10 +22,10 @@ var (
 		(*engine.Engine).Runs, feed.Sessions)
 	GetRun = query("runs.get", "Returns one run with its timeline.",
 		(*engine.Engine).Run, feed.Sessions)
-	ContinueRun = act("runs.continue", "Lets a run go on from where it waits, was stopped or failed.",
-		(*engine.Engine).ContinueRun)
-	RetryStep = act("runs.retry", "Starts one of a run's steps afresh.",
-		(*engine.Engine).RetryStep)
+	ContinueRun = work("runs.continue", "Lets a run go on from where it waits, was stopped or failed.",
+		op.Answer, guarded(alsoStarts, (*engine.Engine).ContinueRun))
+	RetryStep = work("runs.retry", "Starts one of a run's steps afresh.",
+		op.Start, (*engine.Engine).RetryStep)
 	SkipStep = act("runs.skip", "Passes over a run's current step.",
 		(*engine.Engine).SkipStep)
 )

@@ -55,7 +55,7 @@ func serve() *cobra.Command {
 		stop() // A second signal ends the process at once.
 		return errors.Join(err, link.Close())
 	})
-	cmd.Flags().StringVar(&address, "listen", "", "also serve the app to a browser on this loopback `ADDR`, such as 127.0.0.1:7777")
+	cmd.Flags().StringVar(&address, "listen", "", "also serve the app, the HTTP API and MCP on this loopback `ADDR`, such as 127.0.0.1:7777")
 	return cmd
 }
 

@@ -4,14 +4,12 @@ package host
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"net"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -29,8 +27,10 @@ type Link struct {
 	op.Caller
 	// Attached is true when the engine is another process's.
 	Attached bool
-	done     <-chan struct{}
-	close    func() error
+	// tokens is nil unless this process runs the engine.
+	tokens httpapi.Tokens
+	done   <-chan struct{}
+	close  func() error
 }
 
 // Close lets go. If this process runs the engine, it stops it and returns once its agents are gone.
@@ -68,7 +68,7 @@ func Run(ctx context.Context, dir home.Dir) (*Link, error) {
 		parts, ctx := errgroup.WithContext(ctx)
 		parts.Go(func() error { return e.Serve(ctx) })
 		parts.Go(func() error { return serve(ctx, listener, httpapi.Handler(caller)) })
-		return &Link{Caller: caller, done: ctx.Done(), close: func() error {
+		return &Link{Caller: caller, tokens: e, done: ctx.Done(), close: func() error {
 			stop()
 			return errors.Join(parts.Wait(), e.Close(), lock.Close())
 		}}, nil
@@ -146,36 +146,4 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		return server.Close()
 	}
 	return nil
-}
-
-// Web is the frontend and the operations on a loopback port.
-type Web struct {
-	// URL opens the frontend. Its fragment holds the token, which lasts as long as the process.
-	URL      string
-	listener net.Listener
-	token    string
-}
-
-// Listen takes an address such as 127.0.0.1:7777, :7777 or 7777.
-func Listen(ctx context.Context, address string) (*Web, error) {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	if strings.HasPrefix(address, ":") {
-		address = "127.0.0.1" + address
-	}
-	if !httpapi.Loopback(address) {
-		return nil, fault.New(fault.Invalid, "%s is not a loopback address, and the connection is not encrypted. Listen on 127.0.0.1 and reach it through an SSH tunnel.", address)
-	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "Cannot listen on %s: %v. Pick another port.", address, err)
-	}
-	token := rand.Text()
-	return &Web{URL: "http://" + listener.Addr().String() + "/#token=" + token, listener: listener, token: token}, nil
-}
-
-// Serve answers until ctx ends.
-func (w *Web) Serve(ctx context.Context, caller op.Caller, frontend fs.FS) error {
-	return serve(ctx, w.listener, httpapi.Web(caller, frontend, w.token))
 }

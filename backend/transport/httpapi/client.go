@@ -40,7 +40,7 @@ func (c *Client) Close() error {
 }
 
 func (c *Client) send(ctx context.Context, method, name string, body []byte) (io.ReadCloser, error) {
-	if len(body) > maxBody {
+	if len(body) > MaxBody {
 		return nil, errTooLarge
 	}
 	request, err := http.NewRequestWithContext(ctx, method, "http://switchboard/api/"+name, bytes.NewReader(body))

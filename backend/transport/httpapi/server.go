@@ -1,8 +1,9 @@
 // Package httpapi carries operations and the change feed over HTTP: on the socket, where being able to
 // open it is the proof of who calls, and on TCP, behind a token.
 //
-//	POST /api/NAME   the input as JSON; answers the output, or a fault with a status that is not 200
-//	GET  /api/feed   one batch of changes a line, for as long as the client listens
+//	POST /api/NAME          the input as JSON; answers the output, or a fault with a status that is not 200
+//	GET  /api/feed          one batch of changes a line, for as long as the client listens
+//	GET  /api/openapi.json  describes those two; on TCP only, as are /mcp and the frontend
 package httpapi
 
 import (
@@ -21,8 +22,10 @@ const (
 	principalHeader = "Switchboard-Principal"
 	surfaceHeader   = "Switchboard-Surface"
 	feedType        = "application/x-ndjson"
-	maxBody         = 25 << 20
 )
+
+// MaxBody is the most bytes that a request can have.
+const MaxBody = 25 << 20
 
 var errTooLarge = fault.New(fault.Invalid, "The request is larger than the limit of 25 MB.")
 
@@ -48,7 +51,7 @@ func routes(caller op.Caller) *http.ServeMux {
 			refuse(w, statusOf(err), err)
 			return
 		}
-		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Type", jsonType)
 		_, _ = w.Write(out) //nolint:gosec // JSON, and labelled so
 	})
 	mux.HandleFunc("GET /api/feed", func(w http.ResponseWriter, r *http.Request) { stream(caller, w, r) })
@@ -73,10 +76,10 @@ func stream(caller op.Caller, w http.ResponseWriter, r *http.Request) {
 }
 
 func call(caller op.Caller, w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if r.ContentLength > maxBody {
+	if r.ContentLength > MaxBody {
 		return nil, errTooLarge
 	}
-	in, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	in, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
 	}
@@ -108,7 +111,7 @@ func statusOf(err error) int {
 
 func refuse(w http.ResponseWriter, status int, err error) {
 	body, _ := op.Encode(fault.From(err))
-	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Type", jsonType)
 	w.WriteHeader(status)
 	_, _ = w.Write(body) //nolint:gosec // JSON, and labelled so
 }

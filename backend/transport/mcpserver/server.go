@@ -77,7 +77,7 @@ func New(ctx context.Context, caller op.Caller) *mcp.Server {
 
 // addTools returns the grant that each tool needs.
 func addTools(server *mcp.Server, caller op.Caller) map[string]op.Grant {
-	grants, schemas := map[string]op.Grant{}, op.Schemas{}
+	grants, schemas := map[string]op.Grant{}, op.Schemas{Docs: api.FieldDocs()}
 	for _, spec := range api.Table.Specs() {
 		if !spec.On(op.MCP) {
 			continue

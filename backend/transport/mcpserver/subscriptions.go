@@ -96,7 +96,7 @@ func (s *subscriptions) prune() {
 // follow outlasts engines. Each one's first batch is a reset, which finds what changed in between.
 func (s *subscriptions) follow(ctx context.Context) {
 	for {
-		_ = s.caller.Watch(ctx, func(batch feed.Batch) error {
+		err := s.caller.Watch(ctx, func(batch feed.Batch) error {
 			if op.Touches(batch, feed.Sessions, feed.Events, feed.Triggers) {
 				for _, uri := range s.changed(ctx) {
 					_ = s.server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
@@ -104,11 +104,21 @@ func (s *subscriptions) follow(ctx context.Context) {
 			}
 			return nil
 		})
+		if fault.Is(err, fault.Forbidden) {
+			hangUp(s.server)
+		}
 		select {
 		case <-time.After(redial):
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// hangUp ends every client's session, which is the only way to tell it that its subscriptions are over.
+func hangUp(server *mcp.Server) {
+	for client := range server.Sessions() {
+		_ = client.Close()
 	}
 }
 
