@@ -97,7 +97,7 @@ func (s *ChangesService) Commit(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("changes.commit", in)
 }
 
-// List compares a session's workspace with its base.
+// List lists the files that a session has changed, compared with its base.
 func (s *ChangesService) List(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("changes.list", in)
 }
@@ -107,7 +107,7 @@ func (s *ChangesService) Open(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("changes.open", in)
 }
 
-// Patch returns the diff of one file.
+// Patch returns the diff of one file that a session has changed.
 func (s *ChangesService) Patch(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("changes.patch", in)
 }
@@ -130,7 +130,7 @@ func (s *ChangesService) Run(in json.RawMessage) (json.RawMessage, error) {
 // EventsService is bound to the window.
 type EventsService struct{ call invoke }
 
-// List lists a trigger's events.
+// List lists one trigger's events, or all, with what each started or why it was skipped.
 func (s *EventsService) List(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("events.list", in)
 }
@@ -214,7 +214,7 @@ func (s *ProjectsService) Get(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("projects.get", in)
 }
 
-// List lists projects.
+// List lists projects: the git checkouts that agents work in.
 func (s *ProjectsService) List(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("projects.list", in)
 }
@@ -303,7 +303,7 @@ func (s *SessionsService) Get(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("sessions.get", in)
 }
 
-// List lists sessions.
+// List lists sessions, newest first, with their states.
 func (s *SessionsService) List(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("sessions.list", in)
 }
@@ -313,7 +313,7 @@ func (s *SessionsService) Message(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("sessions.message", in)
 }
 
-// Messages reads a run of a conversation.
+// Messages reads a run of a session's conversation: by default its newest messages.
 func (s *SessionsService) Messages(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("sessions.messages", in)
 }

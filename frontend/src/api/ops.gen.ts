@@ -1250,11 +1250,11 @@ export interface Operations {
   "backup.preview": { in: ImportSettings; out: ImportPreview };
   /** Commits everything in a session's workspace. */
   "changes.commit": { in: Commit; out: Done };
-  /** Compares a session's workspace with its base. */
+  /** Lists the files that a session has changed, compared with its base. */
   "changes.list": { in: Ref; out: SessionChanges };
   /** Opens a session's workspace in the editor or a terminal. */
   "changes.open": { in: OpenWorkspace; out: Done };
-  /** Returns the diff of one file. */
+  /** Returns the diff of one file that a session has changed. */
   "changes.patch": { in: ReadPatch; out: FilePatch };
   /** Commits, pushes and opens a pull request. */
   "changes.propose": { in: OpenPullRequest; out: Done };
@@ -1262,7 +1262,7 @@ export interface Operations {
   "changes.push": { in: Ref; out: Done };
   /** Runs one of the project's commands in a session's workspace, and notes the result in the conversation. */
   "changes.run": { in: RunCommand; out: SessionResult };
-  /** Lists a trigger's events. */
+  /** Lists one trigger's events, or all, with what each started or why it was skipped. */
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
   /** Starts an event that waits or was skipped. Under a hold it joins the queue. */
   "events.start": { in: Ref; out: TriggerEvent };
@@ -1292,7 +1292,7 @@ export interface Operations {
   "projects.facts": { in: Ref; out: RepoFacts };
   /** Returns one project. */
   "projects.get": { in: Ref; out: Project };
-  /** Lists projects. */
+  /** Lists projects: the git checkouts that agents work in. */
   "projects.list": { in: StorePage; out: { items: Project[]; more: boolean; } };
   /** Forgets a project with its triggers and sessions. Its folder and branches stay. */
   "projects.remove": { in: Ref; out: Project };
@@ -1324,11 +1324,11 @@ export interface Operations {
   "sessions.delete": { in: Ref; out: Done };
   /** Returns one session with the requests that wait. */
   "sessions.get": { in: Ref; out: SessionDetail };
-  /** Lists sessions. */
+  /** Lists sessions, newest first, with their states. */
   "sessions.list": { in: ListSessions; out: { items: Session[]; more: boolean; } };
   /** Returns the whole of a clipped message. */
   "sessions.message": { in: ReadMessage; out: Message };
-  /** Reads a run of a conversation. */
+  /** Reads a run of a session's conversation: by default its newest messages. */
   "sessions.messages": { in: ReadMessages; out: Transcript };
   /** Undoes archiving or deleting, and brings the worktree back. */
   "sessions.restore": { in: Ref; out: Session };
