@@ -18,6 +18,8 @@ type Gate struct {
 	Holds    []hold.Hold
 	// Today counts the automatic starts of the last 24 hours.
 	Today int
+	// SpentUSD is what all sessions have spent in the last 24 hours.
+	SpentUSD float64
 	// Active are the sessions that have left the queue and not ended.
 	Active []session.Session
 }
@@ -32,6 +34,8 @@ type Candidate struct {
 	// FolderProblem says why the project folder is not fit for it to start in by itself, if it is not.
 	FolderProblem string
 	Insist        Insistence
+	// DayUSD is its trigger's cap on a day's spend, if it has one, and SpentUSD what counts against that.
+	DayUSD, SpentUSD float64
 }
 
 // Insistence is how far a person has asked for a start to go ahead.
@@ -52,6 +56,9 @@ type Verdict struct {
 	Reason string
 	// Capped is true when the reason is the app's cap on automatic starts.
 	Capped bool
+	// Spent is true when the reason is a cap on spend: that of the trigger SpentBy, or else the app's.
+	Spent   bool
+	SpentBy string
 }
 
 // Admit decides on a candidate and, if it may go, counts it.
@@ -92,6 +99,10 @@ func (g *Gate) judge(c Candidate) Verdict {
 		}
 	}
 	switch {
+	case s.Automatic && c.First && g.Settings.DollarsPerDay > 0 && g.SpentUSD >= float64(g.Settings.DollarsPerDay):
+		return Verdict{Reason: fmt.Sprintf("$%d a day is the limit", g.Settings.DollarsPerDay), Spent: true}
+	case s.Automatic && c.First && c.DayUSD > 0 && c.SpentUSD >= c.DayUSD:
+		return Verdict{Reason: fmt.Sprintf("$%.2f a day is the limit of %s", c.DayUSD, s.TriggerName), Spent: true, SpentBy: s.TriggerID}
 	case s.Automatic && c.First && g.Today >= g.Settings.AutoPerDay:
 		return Verdict{Reason: fmt.Sprintf("%s a day is the limit", english.Plural(g.Settings.AutoPerDay, "automatic start", "")), Capped: true}
 	case s.Automatic && automatic >= g.Settings.AutoAtOnce:

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"switchboard/backend/source"
 	"switchboard/backend/stamp"
 	"switchboard/backend/trigger"
 )
@@ -65,17 +64,6 @@ func (l *Line) Arrive(e trigger.Event, barred string, now stamp.Time) (trigger.E
 
 // Before reports whether an event was there before the trigger listened.
 func (l *Line) Before(e trigger.Event) bool { return l.Baseline == 0 || e.At < l.Baseline }
-
-// CoolDown is how long after its work on a card has ended a trigger leaves that card alone.
-const CoolDown = 10 * time.Minute
-
-// Cooling says why an event at a time is too soon after the work that ended then, or nothing.
-func Cooling(kind source.Kind, ended, at stamp.Time) string {
-	if !kind.OnCards() || ended == 0 || at.Sub(ended) >= CoolDown {
-		return ""
-	}
-	return "this trigger's work on the card ended less than 10 minutes before"
-}
 
 // Reasons that an event is given.
 const (

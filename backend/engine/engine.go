@@ -133,21 +133,23 @@ func (e *Engine) Serve(ctx context.Context) error {
 	follower := followup.Follower{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
 	var parts sync.WaitGroup
 	for name, serve := range map[string]func(context.Context) error{
-		"watcher":       e.watcher.Serve,
-		"dispatcher":    e.dispatch.Serve,
-		"supervisor":    e.runner.Serve,
-		"notifications": notices.Serve,
-		"state labels":  e.labels.Serve,
-		"issue writes":  e.labels.Deliver,
-		"follow-up":     follower.Serve,
-		"MCP servers":   e.serveServers,
-		"macros":        e.serveMacros,
-		"only if":       e.serveConditions,
-		"jobs":          e.serveJobs,
-		"residents":     e.serveResidents,
-		"config.yaml":   e.serveConfig,
-		"holds":         e.expireHolds,
-		"housekeeping":  e.keepHouse,
+		"watcher":           e.watcher.Serve,
+		"dispatcher":        e.dispatch.Serve,
+		"supervisor":        e.runner.Serve,
+		"notifications":     notices.Serve,
+		"state labels":      e.labels.Serve,
+		"issue writes":      e.labels.Deliver,
+		"follow-up":         follower.Serve,
+		"MCP servers":       e.serveServers,
+		"macros":            e.serveMacros,
+		"only if":           e.serveConditions,
+		"jobs":              e.serveJobs,
+		"residents":         e.serveResidents,
+		"config.yaml":       e.serveConfig,
+		"attached failures": e.tellOfFailures,
+		"coverage":          e.keepCoverage,
+		"holds":             e.expireHolds,
+		"housekeeping":      e.keepHouse,
 	} {
 		parts.Go(func() { e.keepUp(ctx, name, serve) })
 	}

@@ -78,7 +78,7 @@ func (e *Engine) RetryHolds(context.Context, None) (None, error) {
 	return None{}, e.store.Write(func(tx *store.Tx) error {
 		holds, err := tx.Holds()
 		for _, h := range holds {
-			if err == nil && h.Kind != hold.Disk && h.Kind != hold.Cap {
+			if err == nil && h.Kind != hold.Disk && h.Kind != hold.Cap && h.Kind != hold.Budget {
 				err = tx.Release(h.Kind, h.Scope)
 			}
 		}

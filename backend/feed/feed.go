@@ -37,13 +37,14 @@ const (
 	Config    Topic = "config"
 	Residents Topic = "residents"
 	Slack     Topic = "slack"
+	Coverage  Topic = "coverage"
 )
 
 // Values lists every topic.
 func (Topic) Values() []Topic {
 	return []Topic{
 		Projects, Triggers, Pipelines, Checks, Events, Sessions, Messages, Changes, Worktrees, Approvals, Holds, Settings, Effects,
-		Servers, Macros, Jobs, Tokens, Config, Residents, Slack,
+		Servers, Macros, Jobs, Tokens, Config, Residents, Slack, Coverage,
 	}
 }
 

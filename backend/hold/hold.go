@@ -14,15 +14,17 @@ const (
 	Offline Kind = "offline" // a host cannot be reached
 	Disk    Kind = "disk"    // the disk is nearly full
 	Cap     Kind = "cap"     // the app's limit on automatic starts is reached
+	Budget  Kind = "budget"  // a cap on a day's spend is reached
 )
 
 // Values lists every kind.
-func (Kind) Values() []Kind { return []Kind{Usage, SignIn, Offline, Disk, Cap} }
+func (Kind) Values() []Kind { return []Kind{Usage, SignIn, Offline, Disk, Cap, Budget} }
 
 // Hold is one reason why starts wait. It is stored so that the user is told once, also across a restart.
 type Hold struct {
 	Kind Kind `json:"kind" gorm:"primaryKey"`
-	// Scope is the profile's name for Usage and SignIn (empty for the default one), and the host for Offline.
+	// Scope is the profile's name for Usage and SignIn (empty for the default one), the host for Offline, and
+	// the trigger's id for Budget (empty for the app's).
 	Scope string `json:"scope" gorm:"primaryKey"`
 	// Summary is a few words for a queued session's row, and Message the cause and the way out.
 	Summary string `json:"summary"`

@@ -40,7 +40,10 @@ type Session struct {
 	// ReassignedTo holds the logins of the other people that its issue was assigned to while it was unfinished.
 	ReassignedTo []string `json:"reassignedTo,omitzero" gorm:"serializer:json"`
 	// Interruptions counts the crashes and quits that cut it short since it last finished a turn or heard from the user.
-	Interruptions int `json:"-"`
+	Interruptions int  `json:"-"`
+	Spent         Used `json:"-" gorm:"serializer:json"`
+	// Passed is set once every failure that it was started for has passed, and says how.
+	Passed string `json:"passed,omitzero"`
 	// Position orders the queue, lowest first.
 	Position   int64      `json:"position"`
 	CreatedAt  stamp.Time `json:"createdAt"`

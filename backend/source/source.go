@@ -113,6 +113,8 @@ type Found struct {
 	Unfit map[string]string
 	// Troubles says, by trigger ID, what went wrong for that trigger alone. It shows there until the next look.
 	Troubles map[string]string
+	// Passed says how an earlier failure has passed in what was just read, or nothing. It may be nil.
+	Passed func(Event) string
 	// DefaultBranch is the repository's, as last read.
 	DefaultBranch string
 	// Assignees are those of each issue that was read, by subject, without gh's own account.
@@ -127,6 +129,8 @@ type Event struct {
 	// and across a rename of the repository.
 	Subject string    `json:"subject"`
 	At      time.Time `json:"at"`
+	// After is when the subject was last seen unchanged, if the source cannot tell just when it changed.
+	After time.Time `json:"after,omitzero"`
 	// Title is the event's row, such as "test failed on 9f31c2a" or "#212 Pinned sessions lose their order".
 	Title string `json:"title"`
 	// Label is the text of the link to URL, such as "CI #4512" or "Issue #212".

@@ -14,7 +14,7 @@ var events = table{name: "events", noun: "event", command: "trigger events ID"}
 // eventRows leaves out what the source found, which can be as long as an issue.
 func (q Queries) eventRows(more string) *gorm.DB {
 	return q.db.Table("events").Joins(`LEFT JOIN (SELECT id AS start_id, kind AS start_kind, outcome, event_id FROM starts WHERE event_id <> '') ON event_id = events.id`).
-		Select(`events.id, trigger_id, key, subject, kind, title, label, url, state, reason, by_hand, cause_id, session_id, at, seen_at,
+		Select(`events.id, trigger_id, key, subject, kind, title, label, url, state, reason, by_hand, attached, cause_id, session_id, at, seen_at,
 		COALESCE(start_id, '') AS start_id, COALESCE(start_kind, '') AS start_kind, COALESCE(outcome, '') AS outcome,
 		COALESCE((SELECT state FROM sessions WHERE id = session_id AND deleted_at = 0), '') AS session_state` + more)
 }
@@ -75,5 +75,5 @@ func (tx *Tx) AddEvent(e trigger.Event) error {
 // MoveEvent stores what has become of an event: its state, reason and session.
 func (tx *Tx) MoveEvent(e trigger.Event) error {
 	tx.Touch(feed.Events, e.TriggerID)
-	return tx.db.Select("state", "reason", "by_hand", "session_id").Updates(&e).Error
+	return tx.db.Select("state", "reason", "by_hand", "attached", "session_id").Updates(&e).Error
 }

@@ -88,6 +88,11 @@ func (tx *Tx) EditSession(id string, edit func(*session.Session)) (session.Sessi
 func (tx *Tx) Withdraw(s session.Session) error {
 	tx.Touch(feed.Sessions, s.ID)
 	tx.Touch(feed.Worktrees, s.WorkspaceID)
+	// The failures that had joined it still need a session.
+	err := tx.db.Exec("UPDATE events SET state = 'waiting', reason = '', attached = 0, session_id = '' WHERE session_id = ? AND session_id <> '' AND attached", s.ID).Error
+	if err != nil {
+		return err
+	}
 	for _, row := range [][2]string{{"sessions", s.ID}, {"starts", s.StartID}, {"workspaces", s.WorkspaceID}} {
 		if err := tx.db.Exec("DELETE FROM "+row[0]+" WHERE id = ?", row[1]).Error; err != nil {
 			return err

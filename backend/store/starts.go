@@ -1,13 +1,16 @@
 package store
 
 import (
-	"strings"
+	"gorm.io/gorm"
 
 	"switchboard/backend/feed"
 	"switchboard/backend/principal"
 	"switchboard/backend/session"
 	"switchboard/backend/stamp"
 )
+
+// ErrNoStart is the error of a start that was withdrawn.
+var ErrNoStart = gorm.ErrRecordNotFound
 
 // Start returns a start by id.
 func (q Queries) Start(id string) (start session.Start, err error) {
@@ -50,12 +53,4 @@ func (q Queries) LastWork(triggerID, subject string) (last LastWork, err error) 
 		FROM events e INDEXED BY events_by_subject JOIN starts st ON st.event_id = e.id AND st.event_id <> '' LEFT JOIN sessions s ON s.start_id = st.id
 		WHERE e.subject = ? AND e.trigger_id = ?`, session.Live(), subject, triggerID).Scan(&last).Error
 	return last, err
-}
-
-// ServerMark is the mark of work that has acted on an MCP server.
-func ServerMark(name string) string { return "server/" + strings.ToLower(name) }
-
-// Mark notes that a start's work has just touched something, so that an event about it is known as the start's doing.
-func (tx *Tx) Mark(startID, mark string) error {
-	return tx.db.Exec("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", mark, startID, tx.Now).Error
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+
 	"gorm.io/gorm"
 
 	"switchboard/backend/feed"
@@ -83,7 +85,7 @@ func (q Queries) TriggersWithWaitingEvents() ([]trigger.Trigger, error) {
 // SaveTrigger adds or changes a trigger.
 func (tx *Tx) SaveTrigger(t trigger.Trigger) error {
 	tx.Touch(feed.Triggers, t.ID)
-	return tx.db.Save(&t).Error
+	return errors.Join(tx.db.Save(&t).Error, tx.coverSwitch(t.ID, !t.Paused && t.DeletedAt == 0))
 }
 
 // PurgeTriggers forgets the triggers that were deleted before a time, and the polls that nothing can use again.

@@ -1,6 +1,13 @@
 package trigger
 
-import "switchboard/backend/fault"
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize/english"
+
+	"switchboard/backend/fault"
+	"switchboard/backend/session"
+)
 
 // Budget caps what a trigger's work may spend. A part that is zero has no cap.
 type Budget struct {
@@ -25,4 +32,15 @@ func (b Budget) validate() error {
 		return fault.Field("budget.sessionMinutes", "A cap on time cannot be %d minutes. Use up to %d, or 0 for no cap.", b.SessionMinutes, mostMinutes)
 	}
 	return nil
+}
+
+// Reached says which of its caps a session has reached, as a sentence, or nothing.
+func (b Budget) Reached(spent session.Used) string {
+	switch {
+	case b.SessionUSD > 0 && spent.USD >= b.SessionUSD:
+		return fmt.Sprintf("Stopped at its cap of $%.2f, having spent about $%.2f.", b.SessionUSD, spent.USD)
+	case b.SessionMinutes > 0 && spent.Seconds >= b.SessionMinutes*60:
+		return fmt.Sprintf("Stopped at its cap of %s of work.", english.Plural(b.SessionMinutes, "minute", ""))
+	}
+	return ""
 }

@@ -38,6 +38,8 @@ type Event struct {
 	Reason    string      `json:"reason"`
 	// ByHand is true for a waiting event that only Start now will start.
 	ByHand bool `json:"byHand,omitzero"`
+	// Attached is true for a skipped failure that has joined the session of the same problem.
+	Attached bool `json:"attached,omitzero"`
 	// CauseID is the start whose work brought the event about, if one did.
 	CauseID   string       `json:"causeId,omitzero"`
 	SessionID string       `json:"sessionId"`

@@ -25,6 +25,11 @@ func admit(tx *store.Tx, gate *admission.Gate, c admission.Candidate) (verdict a
 		}
 	}
 	c.Host, c.First = p.Host, start.AdmittedAt == 0 || round
+	if s.Automatic && c.First {
+		if c.DayUSD, c.SpentUSD, err = tx.DayBudget(s.TriggerID, tx.Now.Add(-day)); err != nil {
+			return verdict, err
+		}
+	}
 	verdict = gate.Admit(c)
 	state := trigger.Queued
 	switch verdict.Reason {

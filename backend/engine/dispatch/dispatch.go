@@ -3,6 +3,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -20,6 +21,9 @@ import (
 // reconsider is how often a queue is looked at for what no change announces: time passing, a folder
 // becoming clean, disk space coming back.
 const reconsider = 5 * time.Second
+
+// day is the time over which the limits count.
+const day = 24 * time.Hour
 
 // Dispatcher owns the way from an event to a session that may launch.
 type Dispatcher struct {
@@ -79,6 +83,7 @@ func (d *Dispatcher) admitQueue(tx *store.Tx, problems map[string]string) (held 
 		return false, err
 	}
 	var capped string
+	spent := map[string]string{}
 	for _, s := range queue {
 		problem, checked := problems[s.ID]
 		if !checked {
@@ -91,9 +96,12 @@ func (d *Dispatcher) admitQueue(tx *store.Tx, problems map[string]string) (held 
 		if verdict.Capped && capped == "" {
 			capped = verdict.Reason
 		}
+		if verdict.Spent {
+			spent[verdict.SpentBy] = verdict.Reason
+		}
 		held = held || verdict.Reason != ""
 	}
-	return held || slices.ContainsFunc(gate.Holds, isDisk), holdForCap(tx, capped)
+	return held || slices.ContainsFunc(gate.Holds, isDisk), cmp.Or(holdForCap(tx, capped), holdForSpend(tx, gate.Holds, spent))
 }
 
 // Gate reads the app's limits as they stand, and the queue in order.
@@ -119,7 +127,12 @@ func (d *Dispatcher) Gate(tx *store.Tx) (gate *admission.Gate, queue []session.S
 	if gate.Holds, err = tx.Holds(); err != nil {
 		return nil, nil, err
 	}
-	gate.Today, err = tx.AutomaticStarts(tx.Now.Add(-24 * time.Hour))
+	if gate.Settings.DollarsPerDay > 0 {
+		if gate.SpentUSD, err = tx.CostSince(tx.Now.Add(-day)); err != nil {
+			return nil, nil, err
+		}
+	}
+	gate.Today, err = tx.AutomaticStarts(tx.Now.Add(-day))
 	return gate, queue, err
 }
 

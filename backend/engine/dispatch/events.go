@@ -35,12 +35,15 @@ func (d *Dispatcher) Receive(tx *store.Tx, t trigger.Trigger, found []source.Eve
 		e := NewEvent(t, f, seenAt)
 		if !line.Before(e) {
 			fresh++
+			if e.CauseID, err = causeOf(tx.Queries, t, e); err != nil {
+				return 0, err
+			}
 		}
-		if len(t.OnlyIf) > 0 && !line.Before(e) && f.Distrust == "" {
+		if len(t.OnlyIf) > 0 && !t.Paused && !line.Before(e) && f.Distrust == "" {
 			e.State, e.Reason, e.ByHand = trigger.Waiting, trigger.Screening, true
 			err = tx.AddEvent(e)
 		} else {
-			err = d.arrive(tx, t, line, e, tx.AddEvent)
+			err = d.arrive(tx, &t, line, e, tx.AddEvent)
 		}
 		if err != nil {
 			return 0, err
@@ -76,13 +79,19 @@ func (d *Dispatcher) Screened(tx *store.Tx, eventID, unmet string) error {
 		return err
 	}
 	e.ByHand = false
-	return d.arrive(tx, t, line, e, tx.MoveEvent)
+	return d.arrive(tx, &t, line, e, tx.MoveEvent)
 }
 
-func (d *Dispatcher) arrive(tx *store.Tx, t trigger.Trigger, line *admission.Line, e trigger.Event, save func(trigger.Event) error) (err error) {
+// arrive decides on a new event and saves it. If the event shows a loop, t is then paused.
+func (d *Dispatcher) arrive(tx *store.Tx, t *trigger.Trigger, line *admission.Line, e trigger.Event, save func(trigger.Event) error) (err error) {
 	var barred string
-	if !line.Before(e) {
-		if barred, err = bar(tx, t, e); err != nil {
+	if !line.Before(e) && e.Found.Distrust == "" {
+		if barred, err = bar(tx, *t, &e); err == nil && barred == "" {
+			if t.Paused, err = breakLoop(tx, *t, e); t.Paused {
+				barred = aLoop
+			}
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -96,45 +105,13 @@ func (d *Dispatcher) arrive(tx *store.Tx, t trigger.Trigger, line *admission.Lin
 	case err != nil:
 		return err
 	case e.State == trigger.Queued:
-		return d.claimOrSkip(tx, t, line, e)
+		return d.claimOrSkip(tx, *t, line, e)
 	case e.State == trigger.Waiting && !e.ByHand:
-		return pickUp(tx, t, e, false)
+		return pickUp(tx, *t, e, false)
 	case e.State == trigger.Skipped && t.Job != nil:
-		return skipJob(tx, t, e)
+		return skipJob(tx, *t, e)
 	}
 	return nil
-}
-
-// bar says why nothing may start for a new event, whatever slots are free.
-func bar(tx *store.Tx, t trigger.Trigger, e trigger.Event) (string, error) {
-	taken, err := Busy(tx.Queries, t, e)
-	if err == nil && !taken && e.Kind.Exclusive() && t.Starts().HasSession() {
-		taken, err = tx.SubjectWaits(e.Subject, t.ID)
-	}
-	if err != nil || taken {
-		return admission.Taken, err
-	}
-	if e.Kind.OnCards() {
-		last, err := tx.LastWork(t.ID, e.Subject)
-		if err != nil || last.Open {
-			return "this trigger's work on the card has not ended", err
-		}
-		if reason := admission.Cooling(e.Kind, last.EndedAt, e.At); reason != "" {
-			return reason, nil
-		}
-	}
-	if t.Job != nil {
-		return jobCap(tx, t)
-	}
-	return "", nil
-}
-
-// Busy reports whether an event would start a session for a subject that already has the one that it may have.
-func Busy(q store.Queries, t trigger.Trigger, e trigger.Event) (bool, error) {
-	if !e.Kind.Exclusive() || !t.Starts().HasSession() {
-		return false, nil
-	}
-	return q.SubjectBusy(e.Subject)
 }
 
 // line reads a trigger's line and gives its free slots to the events that wait.
@@ -154,8 +131,15 @@ func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, err
 			return nil, err
 		}
 		busy, err := Busy(tx.Queries, t, e)
+		if err == nil {
+			err = attach(tx, t, &e)
+		}
 		switch {
 		case err != nil:
+		case e.Attached:
+			line.Busy--
+			e.State, e.Reason = trigger.Skipped, admission.Attached
+			err = tx.MoveEvent(e)
 		case busy:
 			line.Busy--
 			err = Skip(tx, e, admission.Taken)
@@ -207,7 +191,7 @@ func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event
 	start := session.Start{Principal: who, ProjectID: t.ProjectID, TriggerID: t.ID, EventID: e.ID, Frozen: session.Frozen{
 		Choices: t.Choices, TriggerName: t.Name, Filter: t.Filter, TrustAuthor: byHand && e.Found.Distrust != "",
 	}}
-	e.State, e.Reason, e.ByHand = trigger.Started, "", false
+	e.State, e.Reason, e.ByHand, e.Attached = trigger.Started, "", false, false
 	if kind := t.Starts(); kind.HasSession() {
 		e.State = trigger.Queued
 		e.SessionID, err = d.Claim(tx, Order{

@@ -54,6 +54,24 @@ func holdForCap(tx *store.Tx, reason string) error {
 		Message: "Further automatic starts wait in the queue and go on by themselves. Start one now from the queue, or raise the limit in Settings."})
 }
 
+// holdForSpend keeps one hold for each cap on spend that keeps something in the queue. reasons are by trigger.
+func holdForSpend(tx *store.Tx, holds []hold.Hold, reasons map[string]string) (err error) {
+	for _, h := range holds {
+		if err == nil && h.Kind == hold.Budget && reasons[h.Scope] == "" {
+			err = tx.Release(h.Kind, h.Scope)
+		}
+	}
+	for triggerID, reason := range reasons {
+		where := "the trigger"
+		if triggerID == "" {
+			where = "Settings"
+		}
+		err = cmp.Or(err, Hold(tx, hold.Hold{Kind: hold.Budget, Scope: triggerID, Summary: reason, Message: "That much has been spent in the last 24 hours, " +
+			"by the agents' own estimate. Automatic starts wait in the queue and go on by themselves. Start one now from the queue, or raise the cap in " + where + "."}))
+	}
+	return err
+}
+
 type folderCheck struct {
 	problem string
 	at      time.Time

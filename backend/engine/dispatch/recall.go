@@ -51,13 +51,15 @@ func withdraw(tx *store.Tx, s session.Session) (bool, error) {
 	return true, tx.Withdraw(s)
 }
 
+const wasPaused = "the trigger was paused"
+
 // Pause turns a trigger off. What had not started yet is skipped, so that resuming starts nothing old.
 func Pause(tx *store.Tx, t trigger.Trigger, reason string) error {
 	t.Paused, t.PausedReason = true, reason
 	if err := tx.SaveTrigger(t); err != nil {
 		return err
 	}
-	return cmp.Or(Cancel(tx, t.ID), SkipWaiting(tx, t.ID, "the trigger was paused"))
+	return cmp.Or(Cancel(tx, t.ID), SkipWaiting(tx, t.ID, wasPaused))
 }
 
 // PauseAndTell is Pause for a reason that the user did not give, and so has to hear of.

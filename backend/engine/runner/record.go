@@ -165,7 +165,7 @@ func (r *run) called(tx *store.Tx, e agent.Called) error {
 	if err := tx.SaveMessage(&m); err != nil {
 		return err
 	}
-	return r.doing(tx, activity(e.Call))
+	return errors.Join(r.mark(tx, e.Call), r.doing(tx, activity(e.Call)))
 }
 
 func activity(call agent.Call) string {
@@ -205,6 +205,10 @@ func (r *run) returned(tx *store.Tx, done session.Extra) error {
 		return nil
 	}
 	tx.Touch(feed.Changes, r.id)
+	r.ranCommand = r.ranCommand || done.Call.Kind == agent.CallRun
+	if err := r.mark(tx, *done.Call); err != nil {
+		return err
+	}
 	if done.Result.Failed || !strings.Contains(done.Call.Target, "gh pr create") {
 		return nil
 	}
@@ -231,7 +235,7 @@ func (r *run) used(tx *store.Tx, e agent.Usage) error {
 	more := max(0, e.CostUSD-r.attempt.CostUSD)
 	r.attempt.CostUSD += more
 	s, err := tx.EditSession(r.id, func(s *session.Session) {
-		s.CostUSD += more
+		s.CostUSD, s.Spent.USD = s.CostUSD+more, s.Spent.USD+more
 		s.ContextTokens, s.ContextWindow = cmp.Or(e.ContextTokens, s.ContextTokens), cmp.Or(e.ContextWindow, s.ContextWindow)
 	})
 	if err != nil || more == 0 {

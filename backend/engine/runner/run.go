@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -47,10 +48,16 @@ type run struct {
 	// streams holds the blocks of text that still grow.
 	streams []*stream
 
+	// marked holds the commits that are known as its own, and ranCommand is true while there may be more.
+	marked     map[string]bool
+	ranCommand bool
+
 	working    bool
 	background int
 	// quiet and waited count the seconds awake since the last sign of life, and since an ask came or went.
 	quiet, waited int
+	// worked counts the seconds of work that are not stored yet.
+	worked int
 	// defies is true when the user started it under a usage limit, which an answer then shows to be over.
 	defies bool
 	// slept is true when the computer has slept during this run.
@@ -68,7 +75,7 @@ func newRun(ctx context.Context, s *Supervisor, current session.Session) *run {
 	r := &run{
 		Supervisor: s, id: current.ID, workspaceID: current.WorkspaceID, turn: current.Turn(),
 		pokes: make(chan struct{}, 1), gone: make(chan struct{}),
-		sent: map[string]bool{}, asks: map[string]ask{}, allowed: map[string]bool{},
+		sent: map[string]bool{}, asks: map[string]ask{}, allowed: map[string]bool{}, marked: map[string]bool{},
 	}
 	r.preparing, r.abandon = context.WithCancel(ctx)
 	return r
@@ -87,7 +94,7 @@ func (r *run) live(ctx context.Context) {
 	err := r.launch(r.preparing)
 	if r.process != nil {
 		r.converse(ctx, err)
-		err = r.conclude(ctx)
+		err = errors.Join(r.countWork(), r.conclude(ctx))
 	} else if err != nil {
 		err = r.notLaunched(ctx, err)
 	}
@@ -125,7 +132,12 @@ func (r *run) converse(ctx context.Context, err error) {
 				r.stop(ending{failure: exited.Failure})
 				return
 			}
-			err = r.record(event)
+			if err = r.record(event); err == nil && r.ranCommand {
+				r.ranCommand, err = false, r.markCommits(ctx)
+			}
+			if _, spent := event.(agent.Usage); spent && err == nil {
+				err = r.keepToBudget()
+			}
 			if len(r.streams) > 0 && flush == nil {
 				flush = r.Clock.After(frame)
 			}
@@ -167,6 +179,13 @@ func (r *run) tick() error {
 	r.waited++
 	if r.end != nil {
 		return nil
+	}
+	if len(r.asks) == 0 {
+		if r.worked++; r.worked >= workGrain {
+			if err := cmp.Or(r.countWork(), r.keepToBudget()); err != nil || r.end != nil {
+				return err
+			}
+		}
 	}
 	silent := r.quiet >= r.settings.SilenceSeconds
 	switch {

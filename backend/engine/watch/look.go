@@ -113,6 +113,7 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 	}
 	w.mu.Unlock()
 
+	w.cover(triggers, found, err)
 	for _, t := range triggers {
 		w.Store.Feed.Publish(feed.Change{Topic: feed.Checks, ID: t.ProjectID})
 	}
@@ -185,7 +186,7 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 	if err != nil {
 		return found, nil, err
 	}
-	seenAt := stamp.Of(w.now())
+	seenAt, watching := stamp.Of(w.now()), triggers
 	triggers = slices.DeleteFunc(slices.Clone(triggers), func(t trigger.Trigger) bool {
 		return t.BaselineAt != 0 && len(found.Events[t.ID]) == 0 && found.Unfit[t.ID] == ""
 	})
@@ -194,6 +195,12 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 	}
 	fresh := map[string]int{}
 	err = w.Store.Write(func(tx *store.Tx) (err error) {
+		// First, so that a failure after a pass is a new problem.
+		for i := 0; found.Passed != nil && i < len(watching); i++ {
+			if err := dispatch.Passed(tx, watching[i].ID, found.Passed); err != nil {
+				return err
+			}
+		}
 		for _, t := range triggers {
 			if fresh[t.ID], err = w.receive(tx, t, found, seenAt); err != nil {
 				return err

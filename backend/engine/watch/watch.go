@@ -33,6 +33,9 @@ type Watcher struct {
 	Dispatch *dispatch.Dispatcher
 	Refs     Refs
 
+	// covered holds each trigger's coverage as it was last stored.
+	covered sync.Map
+
 	mu    sync.Mutex // guards polls, and every field of a poll but turn
 	polls map[store.PollKey]*poll
 }

@@ -67,8 +67,8 @@ type reading struct {
 	*repolist.Reading
 	state *state
 	// read holds the runs that this look has judged. The first copy of a run is the freshest.
-	read   map[int64]bool
-	failed []run
+	read           map[int64]bool
+	failed, passed []run
 	// me is gh's login, if a watch needs it.
 	me string
 }
@@ -102,6 +102,12 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 	found, err := r.Close(&st, r.events())
 	for _, run := range st.Unfinished {
 		found.Expecting = found.Expecting || run.Until.After(found.At)
+	}
+	if len(r.passed) > 0 {
+		found.Passed = func(failure source.Event) string {
+			d, _ := detailOf(source.About{Event: failure}) // one that cannot be read matches no run
+			return passedIn(r.passed, failure, d)
+		}
 	}
 	return found, err
 }
@@ -219,6 +225,8 @@ func (r *reading) judge(run run, place unfinished) {
 	r.read[run.ID] = true
 	delete(r.state.Unfinished, run.ID)
 	switch {
+	case run.finished() && run.Conclusion == success:
+		r.passed = append(r.passed, run)
 	case !slices.ContainsFunc(r.Watches, func(w source.Watch) bool { return r.picks(w, run) }):
 	case !run.finished():
 		if run.Status != "waiting" && run.Status != "action_required" {

@@ -47,20 +47,25 @@ func (s *Source) Recheck(ctx context.Context, about source.About) (string, error
 	if _, err := s.hub.Client(about.Repo.Host).Get(ctx, address, "", &page); err != nil && !github.Gone(err) {
 		return "", err
 	}
-	slices.SortFunc(page.Runs, func(a, b run) int { return cmp.Compare(b.ID, a.ID) })
-	for _, run := range page.Runs {
+	return passedIn(page.Runs, about.Event, d), nil
+}
+
+// passedIn says how a failure has passed, if the latest verdict among the runs of its workflow and branch is a pass.
+func passedIn(runs []run, failure source.Event, d detail) string {
+	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(b.ID, a.ID) })
+	for _, run := range runs {
 		switch {
-		case !run.finished():
+		case !run.finished() || run.WorkflowID != d.Workflow || run.Branch != failure.Base:
 		case run.ID == d.Run && run.Conclusion == success && run.Attempt > d.Attempt:
-			return "the re-run passed", nil
+			return "the re-run passed"
 		case run.ID <= d.Run || run.distrust() != "":
 		case run.Conclusion == success:
-			return fmt.Sprintf("%s has since passed on %s", about.Event.Fields["workflow"], about.Event.Fields["branch"]), nil
+			return fmt.Sprintf("%s has since passed on %s", failure.Fields["workflow"], failure.Fields["branch"])
 		case failed(run.Conclusion, false):
-			return "", nil
+			return ""
 		}
 	}
-	return "", nil
+	return ""
 }
 
 type jobPage struct {

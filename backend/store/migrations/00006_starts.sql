@@ -15,10 +15,11 @@ CREATE INDEX starts_open ON starts (trigger_id) WHERE kind IN ('job', 'macro') A
 ALTER TABLE workspaces ADD COLUMN fork_pull INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE workspaces ADD COLUMN binding TEXT NOT NULL DEFAULT '';
 
--- What a start's work has touched, and when it last did. An event about the same thing is its doing.
+-- What a start's work has touched, and when it first and last did. An event about the same thing is its doing.
 CREATE TABLE marks (
     mark     TEXT NOT NULL,
     start_id TEXT NOT NULL REFERENCES starts (id) ON DELETE CASCADE,
+    since    INTEGER NOT NULL,
     at       INTEGER NOT NULL,
     PRIMARY KEY (mark, start_id)
 ) STRICT;

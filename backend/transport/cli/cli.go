@@ -67,7 +67,7 @@ func (c *call) main(args []string) int {
 
 func (c *call) root() *cobra.Command {
 	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails, an issue is labelled or a schedule comes due.",
-		serve(), status(), overview(), upcoming(), doctor(),
+		serve(), status(), overview(), upcoming(), away(), doctor(),
 		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), pipelineCommands(), runCommands(), queueCommands(), worktreeCommands(),
 		serverCommands(), macroCommands(), jobCommands(), cardCommands(), repoCommands(), configCommands(), tokenCommands(), mcpCommand(),
 		profileCommands(), modelCommands(), settingsCommands(), autostartCommands(), completion(),

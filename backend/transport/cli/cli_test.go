@@ -58,7 +58,7 @@ var (
 	// endless are the commands that run until they are interrupted.
 	endless = []string{"serve"}
 	// called begins with the operations that only such a command calls, or none can: a terminal has no session in view.
-	called = recorder{"app.viewing": true}
+	called = recorder{"app.viewing": true, "app.present": true}
 )
 
 func (recorder) Watch(context.Context, func(feed.Batch) error) error { return op.ErrNoEngine }

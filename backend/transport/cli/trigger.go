@@ -25,7 +25,7 @@ func triggerCommands() *cobra.Command {
 	return completeIDs(group("trigger", "Say when sessions start by themselves",
 		createTrigger(), previewSchedule(), listTriggers(),
 		command("show ID", "Show a trigger", byID(api.GetTrigger), showTrigger),
-		editTrigger(),
+		editTrigger(), triggerActivity(),
 		command("pause ID", "Turn a trigger off", byID(api.PauseTrigger), triggerWas("Paused")),
 		command("resume ID", "Turn a trigger on, marking what is there as seen", func(c *call) (trigger.Trigger, error) {
 			return c.checked(do(c, api.ResumeTrigger, c.ref()))
@@ -125,6 +125,9 @@ func showTrigger(p *printer, t trigger.Trigger) {
 		{"Watches", watches(t.Filter)}, {"Listens by", t.Mode}, {"Next", when(t.NextAt)},
 		{"Starts", starts(t.Draft)},
 		{"On GitHub", joined(", ", only(t.Writes.StateLabels, "keeps a state label"), only(t.Writes.Assign, "assigns the issue to me"))},
+		{"One problem", only(t.OneProblem, "further failures join the session that is on them")},
+		{"Caps", joined(", ", only(t.Budget.SessionUSD > 0, dollars(t.Budget.SessionUSD)+" a session"),
+			only(t.Budget.SessionMinutes > 0, count(t.Budget.SessionMinutes, "minute")+" a session"), only(t.Budget.DayUSD > 0, dollars(t.Budget.DayUSD)+" a day"))},
 		{"Sessions", fmt.Sprintf("%d busy, of %d at a time", t.Busy, t.AtOnce)},
 		{"Events", fmt.Sprintf("%d in all; %d waiting, of %d that may", t.Events, t.Waiting, t.MayWait)},
 	}, macroFields(t.Draft), choiceFields(t.Choices), []field{{"May run", strings.Join(t.Rules, "\n")}, {"Prompt", t.Prompt}})...)
