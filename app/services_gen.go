@@ -10,9 +10,19 @@ type invoke func(name string, in json.RawMessage) (json.RawMessage, error)
 // AppService is bound to the window.
 type AppService struct{ call invoke }
 
+// Away sums up what started, what came of it, what needs the user and what it cost, since the user left.
+func (s *AppService) Away(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("app.away", in)
+}
+
 // Doctor checks git, gh, claude, the data folder and every project.
 func (s *AppService) Doctor(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("app.doctor", in)
+}
+
+// Present says that the user is at the window, and answers whether they have come back to news.
+func (s *AppService) Present(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("app.present", in)
 }
 
 // Self says who the caller is taken for, and which grants it holds.
@@ -396,6 +406,11 @@ func (s *TokensService) Revoke(in json.RawMessage) (json.RawMessage, error) {
 
 // TriggersService is bound to the window.
 type TriggersService struct{ call invoke }
+
+// Activity gives a trigger's starts, outcomes and spend by day, and says when it was listening.
+func (s *TriggersService) Activity(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("triggers.activity", in)
+}
 
 // Check checks a trigger now.
 func (s *TriggersService) Check(in json.RawMessage) (json.RawMessage, error) {

@@ -2,6 +2,20 @@
 
 export type Action = "notify" | "read" | "call" | "command" | "open" | "session" | "pipeline";
 
+export interface Activity {
+  days: ActivityDay[];
+  coverage: Span[];
+}
+
+export interface ActivityDay {
+  date: string;
+  finished: number;
+  failed: number;
+  stopped: number;
+  unfinished: number;
+  costUsd: number;
+}
+
 export interface AddProject {
   path: string;
   name?: string;
@@ -76,6 +90,15 @@ export interface Ask {
   subagent?: boolean;
 }
 
+export interface AskActivity {
+  id: string;
+  days?: number;
+}
+
+export interface AskAway {
+  since?: string;
+}
+
 export type AskKind = "permission" | "question" | "plan" | "continue" | "step" | "tests" | "push";
 
 export interface Attempt {
@@ -85,6 +108,21 @@ export interface Attempt {
   timing: Timing;
   startedAt: string;
   endedAt?: string;
+}
+
+export interface Away {
+  since: string;
+  started: number;
+  finished: number;
+  failed: number;
+  needsYou: number;
+  macroRuns: number;
+  jobs: number;
+  skipped: number;
+  costUsd: number;
+  sessions: Session[];
+  more: boolean;
+  troubled: Trigger[];
 }
 
 export interface BackupChange {
@@ -173,6 +211,8 @@ export interface Condition {
   resource?: string;
   expression: string;
 }
+
+export type CoverageState = "listening" | "off" | "asleep" | "offline" | "rate-limited" | "failing" | "paused";
 
 export interface CreateToken {
   name: string;
@@ -320,7 +360,7 @@ export interface Hold {
   until?: string;
 }
 
-export type HoldKind = "usage" | "sign-in" | "offline" | "disk" | "cap";
+export type HoldKind = "usage" | "sign-in" | "offline" | "disk" | "cap" | "budget";
 
 export interface ImportPreview {
   inFile: SectionName[];
@@ -683,6 +723,10 @@ export interface RetryStep {
   step?: string;
 }
 
+export interface Return {
+  news: boolean;
+}
+
 export interface ReviewContent {
   project?: string;
   session?: string;
@@ -723,6 +767,7 @@ export interface RunDetail {
   progress?: Progress;
   unapproved: boolean;
   reassignedTo?: string[];
+  passed?: string;
   position: number;
   createdAt: string;
   activeAt: string;
@@ -764,6 +809,7 @@ export interface RunRow {
   progress?: Progress;
   unapproved: boolean;
   reassignedTo?: string[];
+  passed?: string;
   position: number;
   createdAt: string;
   activeAt: string;
@@ -849,6 +895,7 @@ export interface Session {
   progress?: Progress;
   unapproved: boolean;
   reassignedTo?: string[];
+  passed?: string;
   position: number;
   createdAt: string;
   activeAt: string;
@@ -898,6 +945,7 @@ export interface SessionDetail {
   progress?: Progress;
   unapproved: boolean;
   reassignedTo?: string[];
+  passed?: string;
   position: number;
   createdAt: string;
   activeAt: string;
@@ -986,6 +1034,13 @@ export interface SourceFilter {
 
 export type SourceKind = "ci" | "issues" | "card" | "comment" | "mcp" | "schedule" | "hand";
 
+export interface Span {
+  state: CoverageState;
+  from: string;
+  to: string;
+  caughtUp: number;
+}
+
 export interface StartAtLogin {
   on: boolean;
 }
@@ -1071,7 +1126,7 @@ export interface Token {
   usedAt?: string;
 }
 
-export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects" | "servers" | "macros" | "jobs" | "tokens" | "config" | "residents" | "slack";
+export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects" | "servers" | "macros" | "jobs" | "tokens" | "config" | "residents" | "slack" | "coverage";
 
 export interface Transcript {
   messages: Message[];
@@ -1144,6 +1199,7 @@ export interface TriggerEvent {
   state: EventState;
   reason: string;
   byHand?: boolean;
+  attached?: boolean;
   causeId?: string;
   sessionId: string;
   at: string;
@@ -1220,8 +1276,12 @@ export interface Writes {
 }
 
 export interface Operations {
+  /** Sums up what started, what came of it, what needs the user and what it cost, since the user left. */
+  "app.away": { in: AskAway; out: Away };
   /** Checks git, gh, claude, the data folder and every project. */
   "app.doctor": { in: Record<string, never>; out: Diagnosis };
+  /** Says that the user is at the window, and answers whether they have come back to news. */
+  "app.present": { in: Record<string, never>; out: Return };
   /** Says who the caller is taken for, and which grants it holds. */
   "app.self": { in: Record<string, never>; out: Self };
   /** Lists every project with its unfinished and newest sessions. */
@@ -1358,6 +1418,8 @@ export interface Operations {
   "tokens.list": { in: StorePage; out: { items: Token[]; more: boolean; } };
   /** Revokes a token, and ends its open streams. */
   "tokens.revoke": { in: Ref; out: Token };
+  /** Gives a trigger's starts, outcomes and spend by day, and says when it was listening. */
+  "triggers.activity": { in: AskActivity; out: Activity };
   /** Checks a trigger now. */
   "triggers.check": { in: Ref; out: Checked };
   /** Makes a trigger, and returns once its first check has been tried. */
@@ -1389,7 +1451,9 @@ export interface Operations {
 }
 
 export const operations = {
+  "app.away": { service: "AppService", method: "Away", query: true, topics: ["sessions", "events", "triggers", "coverage"] },
   "app.doctor": { service: "AppService", method: "Doctor", query: true, topics: ["projects", "holds"] },
+  "app.present": { service: "AppService", method: "Present", query: false, topics: [] },
   "app.self": { service: "AppService", method: "Self", query: true, topics: ["tokens", "config"] },
   "app.sidebar": { service: "AppService", method: "Sidebar", query: true, topics: ["projects", "sessions"] },
   "app.status": { service: "AppService", method: "Status", query: true, topics: ["sessions", "triggers", "events", "projects", "holds"] },
@@ -1458,6 +1522,7 @@ export const operations = {
   "tokens.grant": { service: "TokensService", method: "Grant", query: false, topics: [] },
   "tokens.list": { service: "TokensService", method: "List", query: true, topics: ["tokens"] },
   "tokens.revoke": { service: "TokensService", method: "Revoke", query: false, topics: [] },
+  "triggers.activity": { service: "TriggersService", method: "Activity", query: true, topics: ["coverage", "events", "sessions"] },
   "triggers.check": { service: "TriggersService", method: "Check", query: false, topics: [] },
   "triggers.create": { service: "TriggersService", method: "Create", query: false, topics: [] },
   "triggers.delete": { service: "TriggersService", method: "Delete", query: false, topics: [] },
