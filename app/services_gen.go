@@ -290,6 +290,89 @@ func (s *RunsService) Skip(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("runs.skip", in)
 }
 
+// ServersService is bound to the window.
+type ServersService struct{ call invoke }
+
+// Add adds an MCP server. One from anyone but the user does not run until the user approves it.
+func (s *ServersService) Add(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.add", in)
+}
+
+// Adopt adds one of Claude Code's MCP servers.
+func (s *ServersService) Adopt(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.adopt", in)
+}
+
+// Approve lets an MCP server run as it was shown.
+func (s *ServersService) Approve(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.approve", in)
+}
+
+// AwaitSignIn returns when a sign-in to an MCP server has ended.
+func (s *ServersService) AwaitSignIn(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.awaitSignIn", in)
+}
+
+// Call calls an MCP server's tool.
+func (s *ServersService) Call(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.call", in)
+}
+
+// Get returns one MCP server.
+func (s *ServersService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.get", in)
+}
+
+// List lists the MCP servers that triggers and macros may use.
+func (s *ServersService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.list", in)
+}
+
+// Offers lists the MCP servers that Claude Code has and Switchboard has not.
+func (s *ServersService) Offers(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.offers", in)
+}
+
+// Preview reads an MCP resource, and says what a filter makes of it.
+func (s *ServersService) Preview(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.preview", in)
+}
+
+// Reconnect connects to an MCP server afresh.
+func (s *ServersService) Reconnect(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.reconnect", in)
+}
+
+// Remove removes an MCP server that no trigger uses, and its secrets.
+func (s *ServersService) Remove(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.remove", in)
+}
+
+// Resources lists an MCP server's resources and templates.
+func (s *ServersService) Resources(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.resources", in)
+}
+
+// SignIn begins to sign in to an MCP server, and returns the page to open.
+func (s *ServersService) SignIn(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.signIn", in)
+}
+
+// SignOut forgets the sign-in to an MCP server.
+func (s *ServersService) SignOut(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.signOut", in)
+}
+
+// Tools lists an MCP server's tools.
+func (s *ServersService) Tools(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.tools", in)
+}
+
+// Update changes an MCP server.
+func (s *ServersService) Update(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("servers.update", in)
+}
+
 // SessionsService is bound to the window.
 type SessionsService struct{ call invoke }
 
@@ -498,6 +581,7 @@ func services(call invoke) []any {
 		&ProjectsService{call},
 		&QueueService{call},
 		&RunsService{call},
+		&ServersService{call},
 		&SessionsService{call},
 		&SettingsService{call},
 		&TokensService{call},

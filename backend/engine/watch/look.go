@@ -36,6 +36,11 @@ func (w *Watcher) Check(ctx context.Context, p project.Project, t trigger.Trigge
 	list.lookedAt = w.now() // so that no scheduled look follows on this one's heels
 	w.mu.Unlock()
 	fresh, err := w.look(github.Urgent(ctx), list, t.ID)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if trouble := list.troubles[t.ID]; err == nil && trouble != "" && !t.Filter.Kind.OnGitHub() {
+		err = fault.New(fault.Unavailable, "%s", trouble)
+	}
 	return fresh[t.ID], err
 }
 
@@ -65,7 +70,7 @@ func (p *poll) wait(now time.Time, interval time.Duration) time.Duration {
 	switch {
 	case p.lookedAt.After(now) || p.stale:
 		return 0
-	case p.key.Kind.OnGitHub() || p.failure != nil:
+	case p.key.Kind.OnGitHub() || p.failure != nil && p.next.IsZero():
 	case p.next.IsZero():
 		return longestNap
 	default:
@@ -87,6 +92,9 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 	w.mu.Lock()
 	p.stale = false
 	w.mu.Unlock()
+	if partial, ok := w.Sources[p.key.Kind].(Partial); ok && askedFor != "" {
+		partial.Reread(askedFor)
+	}
 	ctx, counted := github.Tally(ctx)
 	var found source.Found
 	var fresh map[string]int
@@ -110,6 +118,8 @@ func (w *Watcher) look(ctx context.Context, p *poll, askedFor string) (map[strin
 			w.Log.Warn("a check failed", "repo", p.key.Repo, "source", p.key.Kind, "error", err)
 		}
 		struckOut = p.fail(err, triggers, askedFor)
+		// A source that fails may say when to try again.
+		p.next = found.Next
 	}
 	w.mu.Unlock()
 
@@ -214,6 +224,12 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 		}
 		return tx.SavePoll(key, found.State)
 	})
+	if err != nil {
+		found.Next = time.Time{}
+		if partial, ok := w.Sources[key.Kind].(Partial); ok {
+			partial.Reread(key.Repo)
+		}
+	}
 	return found, fresh, err
 }
 

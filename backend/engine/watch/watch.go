@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jonboulle/clockwork"
@@ -23,6 +24,9 @@ import (
 // longestNap bounds how late a look is after the computer has slept, during which timers stand still.
 const longestNap = time.Second
 
+// shortestSleep is the jump of the clock between two naps that is taken for a sleep.
+const shortestSleep = 10 * time.Second
+
 // Watcher owns the schedule of looks.
 type Watcher struct {
 	Store    *store.Store
@@ -32,6 +36,12 @@ type Watcher struct {
 	Sources  map[source.Kind]source.Source
 	Dispatch *dispatch.Dispatcher
 	Refs     Refs
+	// Woke is called when the computer has slept.
+	Woke func()
+
+	// pushes has the keys of the polls that LookNow was called for. It has no need of mu, which a reload holds for long.
+	pushes  sync.Map
+	changes atomic.Pointer[feed.Reader]
 
 	// covered holds each trigger's coverage as it was last stored.
 	covered sync.Map
@@ -47,6 +57,29 @@ type Refs interface {
 	Look(ctx context.Context, repo source.Repo) (source.Found, error)
 }
 
+// Partial is a source that reads only what it has been told is new.
+type Partial interface {
+	// Reread makes a trigger's next look read everything, without a pause before it.
+	Reread(triggerID string)
+}
+
+// LookNow makes the list of a trigger that is not on GitHub due at once, or as soon as its look in progress ends. It does not block.
+func (w *Watcher) LookNow(kind source.Kind, triggerID string) {
+	w.pushes.Store(store.PollKey{Repo: triggerID, Kind: kind}, nil)
+	if changes := w.changes.Load(); changes != nil {
+		changes.Nudge()
+	}
+}
+
+// lane names the polls that take turns: those of an account, and all the schedules. A server can hang, so each
+// trigger on one has a lane to itself.
+func lane(key store.PollKey) store.PollKey {
+	if key.Kind == source.KindMCP {
+		return key
+	}
+	return store.PollKey{Host: key.Host}
+}
+
 // poll is what is remembered of one list between looks. All of it may be lost in a restart.
 type poll struct {
 	key store.PollKey
@@ -55,7 +88,7 @@ type poll struct {
 	wish pace.Poll
 	// lookedAt is when the last look began, and checkedAt the last that succeeded.
 	lookedAt, checkedAt time.Time
-	// next is when a source that is not on GitHub wants its next look, and stale is true if its trigger has changed since.
+	// next is when a source that is not on GitHub wants its next look, and stale is true if its trigger has changed or LookNow was called since.
 	next  time.Time
 	stale bool
 	// failure is the last look's, and streak counts those in a row of its kind.
@@ -69,16 +102,18 @@ type poll struct {
 // now is wall time, which goes on while the computer sleeps.
 func (w *Watcher) now() time.Time { return w.Clock.Now().Round(0) }
 
-// Serve looks at each list when it is due, until ctx ends. An account has one scheduled look at a time.
+// Serve looks at each list when it is due, until ctx ends. A lane has one scheduled look at a time.
 func (w *Watcher) Serve(ctx context.Context) error {
 	changes := w.Store.Feed.Subscribe(feed.Triggers, feed.Projects, feed.Settings, feed.Residents)
 	defer changes.Close()
+	w.changes.Store(changes)
 	ctx, cancel := context.WithCancel(ctx)
 	var looks sync.WaitGroup
 	defer looks.Wait()
 	defer cancel()
 	var looking sync.Map
 	var settings config.Settings
+	awake := w.now()
 	for ctx.Err() == nil {
 		if batch := changes.Take(); batch.Reset || len(batch.Changes) > 0 {
 			var err error
@@ -87,24 +122,28 @@ func (w *Watcher) Serve(ctx context.Context) error {
 			}
 		}
 		// A look nudges when it ends. Noting who is busy first keeps one that ends meanwhile from being repeated.
-		busy := map[string]bool{}
-		for host := range looking.Range {
-			busy[host.(string)] = true //nolint:forcetypeassert // only hosts are stored
+		busy := map[store.PollKey]bool{}
+		for lane := range looking.Range {
+			busy[lane.(store.PollKey)] = true //nolint:forcetypeassert // only lanes are stored
 		}
 		nap := longestNap
-		for host, next := range w.soonest(settings, busy) {
+		for lane, next := range w.soonest(settings, busy) {
 			if next.wait > 0 {
 				nap = min(nap, next.wait)
 				continue
 			}
-			looking.Store(host, nil)
+			looking.Store(lane, nil)
 			looks.Go(func() {
 				_, _ = w.look(ctx, next.poll, "") // a failure is kept in the poll, where the triggers show it
-				looking.Delete(host)
+				looking.Delete(lane)
 				changes.Nudge()
 			})
 		}
 		changes.Wait(ctx, w.Clock, nap)
+		before := awake
+		if awake = w.now(); awake.Sub(before) >= shortestSleep && w.Woke != nil {
+			w.Woke()
+		}
 	}
 	return nil
 }
@@ -157,19 +196,25 @@ type due struct {
 	wait time.Duration
 }
 
-// soonest returns the poll that is due first for each host that is not busy.
-func (w *Watcher) soonest(settings config.Settings, busy map[string]bool) map[string]due {
+// soonest returns the poll that is due first in each lane that is not busy.
+func (w *Watcher) soonest(settings config.Settings, busy map[store.PollKey]bool) map[store.PollKey]due {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	byHost := map[string][]*poll{}
-	for key, p := range w.polls {
-		if !busy[key.Host] {
-			byHost[key.Host] = append(byHost[key.Host], p)
+	for key := range w.pushes.Range {
+		w.pushes.Delete(key)
+		if p := w.polls[key.(store.PollKey)]; p != nil { //nolint:forcetypeassert // only keys are stored
+			p.stale = true
 		}
 	}
-	now, soonest := w.now(), map[string]due{}
-	for host, polls := range byHost {
-		intervals, paused := w.intervals(host, polls, settings)
+	lanes := map[store.PollKey][]*poll{}
+	for key, p := range w.polls {
+		if lane := lane(key); !busy[lane] {
+			lanes[lane] = append(lanes[lane], p)
+		}
+	}
+	now, soonest := w.now(), map[store.PollKey]due{}
+	for lane, polls := range lanes {
+		intervals, paused := w.intervals(lane.Host, polls, settings)
 		var first due
 		for i, p := range polls {
 			if wait := p.wait(now, intervals[i]); i == 0 || wait < first.wait {
@@ -179,7 +224,7 @@ func (w *Watcher) soonest(settings config.Settings, busy map[string]bool) map[st
 		if paused.After(now) {
 			first.wait = max(first.wait, paused.Sub(now))
 		}
-		soonest[host] = first
+		soonest[lane] = first
 	}
 	return soonest
 }

@@ -77,6 +77,11 @@ export interface ApproveCommand {
   withdraw?: boolean;
 }
 
+export interface ApproveServer {
+  id: string;
+  digest: string;
+}
+
 export interface Ask {
   kind: AskKind;
   call: Call;
@@ -157,6 +162,12 @@ export interface Call {
 
 export type CallKind = "run" | "read" | "search" | "edit" | "fetch" | "subagent" | "other";
 
+export interface CallTool {
+  server: string;
+  tool: string;
+  arguments?: string;
+}
+
 export interface CardFilter {
   board?: string;
   status?: string;
@@ -210,6 +221,11 @@ export interface Condition {
   server?: string;
   resource?: string;
   expression: string;
+}
+
+export interface Content {
+  mime: string;
+  text: string;
 }
 
 export type CoverageState = "listening" | "off" | "asleep" | "offline" | "rate-limited" | "failing" | "paused";
@@ -490,6 +506,20 @@ export interface MacroStep {
   timeoutSeconds?: number;
 }
 
+export interface McpDefinition {
+  name: string;
+  command: string[];
+  dir?: string;
+  url?: string;
+  env: Variable[];
+  headers: Variable[];
+  sse?: boolean;
+  clientId?: string;
+  callbackPort?: number;
+}
+
+export type McpState = "unapproved" | "idle" | "connecting" | "connected" | "needs-sign-in" | "failed";
+
 export interface Message {
   seq: number;
   rev: number;
@@ -530,6 +560,22 @@ export interface NewToken {
 
 export type NoticeKind = "started" | "needs-you" | "finished" | "failed" | "trouble";
 
+export interface Offer {
+  name: string;
+  command: string[];
+  dir?: string;
+  url?: string;
+  env: Variable[];
+  headers: Variable[];
+  sse?: boolean;
+  clientId?: string;
+  callbackPort?: number;
+  id: string;
+  target: string;
+  from: string;
+  shared: boolean;
+}
+
 export interface OfferedProgram {
   setting: string;
   line: string;
@@ -537,6 +583,10 @@ export interface OfferedProgram {
 }
 
 export type OnClose = "ask" | "watch" | "quit";
+
+export interface OnServer {
+  server: string;
+}
 
 export interface OpenPullRequest {
   id: string;
@@ -614,6 +664,13 @@ export interface PlannedRun {
   triggerId: string;
   at: string;
   more?: number;
+}
+
+export interface PreviewResource {
+  server: string;
+  resource: string;
+  uri?: string;
+  expression?: string;
 }
 
 export interface ProcIdentity {
@@ -717,6 +774,25 @@ export interface RepoFacts {
 }
 
 export type RequestState = "waiting" | "answered" | "withdrawn";
+
+export interface Resource {
+  uri: string;
+  name: string;
+  description: string;
+  mime: string;
+  template: boolean;
+}
+
+export interface ResourcePreview {
+  matches: string[];
+  uri: string;
+  mime: string;
+  text: string;
+  pushed: boolean;
+  unreadable: string;
+  says?: boolean;
+  unknown: string;
+}
 
 export interface RetryStep {
   id: string;
@@ -879,6 +955,47 @@ export interface SendMessage {
   images?: AgentImage[];
 }
 
+export interface Server {
+  id: string;
+  name: string;
+  command: string[];
+  dir?: string;
+  url?: string;
+  env: Variable[];
+  headers: Variable[];
+  sse?: boolean;
+  clientId?: string;
+  callbackPort?: number;
+  approved: boolean;
+  signedIn: boolean;
+  createdAt: string;
+}
+
+export interface ServerDetail {
+  id: string;
+  name: string;
+  command: string[];
+  dir?: string;
+  url?: string;
+  env: Variable[];
+  headers: Variable[];
+  sse?: boolean;
+  clientId?: string;
+  callbackPort?: number;
+  approved: boolean;
+  signedIn: boolean;
+  createdAt: string;
+  state: McpState;
+  mode: string;
+  problem: string;
+  protocol: string;
+  stderr: string;
+  target: string;
+  digest: string;
+  listeners: number;
+  lastEvent: string;
+}
+
 export interface Session {
   id: string;
   projectId: string;
@@ -1017,6 +1134,10 @@ export interface SidebarProject {
   more: boolean;
 }
 
+export interface SignInPage {
+  url: string;
+}
+
 export interface SourceContext {
   summary: string;
   text: string;
@@ -1126,6 +1247,12 @@ export interface Token {
   usedAt?: string;
 }
 
+export interface Tool {
+  name: string;
+  description: string;
+  schema: string;
+}
+
 export type Topic = "projects" | "triggers" | "pipelines" | "checks" | "events" | "sessions" | "messages" | "changes" | "worktrees" | "approvals" | "holds" | "settings" | "effects" | "servers" | "macros" | "jobs" | "tokens" | "config" | "residents" | "slack" | "coverage";
 
 export interface Transcript {
@@ -1225,6 +1352,11 @@ export interface UpdateProject {
   commands?: Commands;
 }
 
+export interface UpdateServer {
+  id: string;
+  definition: McpDefinition;
+}
+
 export interface UpdateSession {
   id: string;
   title?: string;
@@ -1237,6 +1369,12 @@ export interface UpdateSession {
 export interface UpdateTrigger {
   id: string;
   draft: TriggerDraft;
+}
+
+export interface Variable {
+  name: string;
+  value: string;
+  secret?: boolean;
 }
 
 export interface Viewing {
@@ -1376,6 +1514,38 @@ export interface Operations {
   "runs.retry": { in: RetryStep; out: RunDetail };
   /** Passes over a run's current step. */
   "runs.skip": { in: Ref; out: RunDetail };
+  /** Adds an MCP server. One from anyone but the user does not run until the user approves it. */
+  "servers.add": { in: McpDefinition; out: ServerDetail };
+  /** Adds one of Claude Code's MCP servers. */
+  "servers.adopt": { in: Ref; out: ServerDetail };
+  /** Lets an MCP server run as it was shown. */
+  "servers.approve": { in: ApproveServer; out: ServerDetail };
+  /** Returns when a sign-in to an MCP server has ended. */
+  "servers.awaitSignIn": { in: Ref; out: ServerDetail };
+  /** Calls an MCP server's tool. */
+  "servers.call": { in: CallTool; out: Content };
+  /** Returns one MCP server. */
+  "servers.get": { in: Ref; out: ServerDetail };
+  /** Lists the MCP servers that triggers and macros may use. */
+  "servers.list": { in: Record<string, never>; out: ServerDetail[] };
+  /** Lists the MCP servers that Claude Code has and Switchboard has not. */
+  "servers.offers": { in: Record<string, never>; out: Offer[] };
+  /** Reads an MCP resource, and says what a filter makes of it. */
+  "servers.preview": { in: PreviewResource; out: ResourcePreview };
+  /** Connects to an MCP server afresh. */
+  "servers.reconnect": { in: Ref; out: ServerDetail };
+  /** Removes an MCP server that no trigger uses, and its secrets. */
+  "servers.remove": { in: Ref; out: Server };
+  /** Lists an MCP server's resources and templates. */
+  "servers.resources": { in: OnServer; out: Resource[] };
+  /** Begins to sign in to an MCP server, and returns the page to open. */
+  "servers.signIn": { in: Ref; out: SignInPage };
+  /** Forgets the sign-in to an MCP server. */
+  "servers.signOut": { in: Ref; out: ServerDetail };
+  /** Lists an MCP server's tools. */
+  "servers.tools": { in: OnServer; out: Tool[] };
+  /** Changes an MCP server. */
+  "servers.update": { in: UpdateServer; out: ServerDetail };
   /** Answers a permission request, a question or a plan. */
   "sessions.answer": { in: Answer; out: SessionRequest };
   /** Stops a session, saves and removes its worktree, and moves it to the archive. */
@@ -1501,6 +1671,22 @@ export const operations = {
   "runs.list": { service: "RunsService", method: "List", query: true, topics: ["sessions"] },
   "runs.retry": { service: "RunsService", method: "Retry", query: false, topics: [] },
   "runs.skip": { service: "RunsService", method: "Skip", query: false, topics: [] },
+  "servers.add": { service: "ServersService", method: "Add", query: false, topics: [] },
+  "servers.adopt": { service: "ServersService", method: "Adopt", query: false, topics: [] },
+  "servers.approve": { service: "ServersService", method: "Approve", query: false, topics: [] },
+  "servers.awaitSignIn": { service: "ServersService", method: "AwaitSignIn", query: false, topics: [] },
+  "servers.call": { service: "ServersService", method: "Call", query: false, topics: [] },
+  "servers.get": { service: "ServersService", method: "Get", query: true, topics: ["servers", "checks", "triggers", "events"] },
+  "servers.list": { service: "ServersService", method: "List", query: true, topics: ["servers", "checks", "triggers", "events"] },
+  "servers.offers": { service: "ServersService", method: "Offers", query: true, topics: ["servers", "projects"] },
+  "servers.preview": { service: "ServersService", method: "Preview", query: true, topics: ["servers"] },
+  "servers.reconnect": { service: "ServersService", method: "Reconnect", query: false, topics: [] },
+  "servers.remove": { service: "ServersService", method: "Remove", query: false, topics: [] },
+  "servers.resources": { service: "ServersService", method: "Resources", query: true, topics: ["servers"] },
+  "servers.signIn": { service: "ServersService", method: "SignIn", query: false, topics: [] },
+  "servers.signOut": { service: "ServersService", method: "SignOut", query: false, topics: [] },
+  "servers.tools": { service: "ServersService", method: "Tools", query: true, topics: ["servers"] },
+  "servers.update": { service: "ServersService", method: "Update", query: false, topics: [] },
   "sessions.answer": { service: "SessionsService", method: "Answer", query: false, topics: [] },
   "sessions.archive": { service: "SessionsService", method: "Archive", query: false, topics: [] },
   "sessions.delete": { service: "SessionsService", method: "Delete", query: false, topics: [] },

@@ -1,0 +1,8 @@
+package cli
+
+func init() {
+	needs["server add"] = "s -- program"
+	needs["server edit"] = "s --env A=b"
+	needs["server approve"] = "s --yes"
+	lists = append(lists, "offers", "resources", "tools")
+}
