@@ -52,12 +52,12 @@ func (e *settingsEntry) over(s config.Settings) config.Settings {
 }
 
 func choicesOf(c session.Choices) choicesEntry {
-	return choicesEntry{string(c.Workspace), c.Profile, c.Model, c.Effort, string(c.Mode)}
+	return choicesEntry{string(c.Workspace), c.Profile, c.Model, c.Effort, string(c.Mode), c.Agent}
 }
 
 func (e choicesEntry) over(c session.Choices) session.Choices {
 	return session.Choices{
-		Workspace: cmp.Or(workspace.Kind(e.Workspace), c.Workspace), Profile: cmp.Or(e.Profile, c.Profile),
+		Workspace: cmp.Or(workspace.Kind(e.Workspace), c.Workspace), Profile: cmp.Or(e.Profile, c.Profile), Agent: cmp.Or(e.Agent, c.Agent),
 		Model: cmp.Or(e.Model, c.Model), Effort: cmp.Or(e.Effort, c.Effort), Mode: cmp.Or(agent.Mode(e.Mode), c.Mode),
 	}
 }

@@ -84,6 +84,7 @@ type choicesEntry struct {
 	Model     string `json:"model,omitzero"`
 	Effort    string `json:"effort,omitzero"`
 	Mode      string `json:"mode,omitzero"`
+	Agent     string `json:"agent,omitzero"`
 }
 
 type commandsEntry struct {

@@ -11,8 +11,11 @@ import (
 	"switchboard/backend/trigger"
 )
 
-// Events lists a trigger's events.
+// Events lists one trigger's events, or all.
 func (e *Engine) Events(_ context.Context, in ListEvents) (store.List[trigger.Event], error) {
+	if in.Trigger == "" {
+		return e.store.AllEvents(in.Page)
+	}
 	t, err := e.store.Trigger(in.Trigger)
 	if err != nil {
 		return store.List[trigger.Event]{}, err

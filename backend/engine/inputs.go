@@ -71,9 +71,9 @@ type UpdateTrigger struct {
 	Draft trigger.Draft `json:"draft"`
 }
 
-// ListEvents asks for a trigger's events.
+// ListEvents asks for one trigger's events, or all.
 type ListEvents struct {
-	Trigger string `json:"trigger"`
+	Trigger string `json:"trigger,omitzero"`
 	store.Page
 }
 

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+
+	"switchboard/backend/session"
 
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
@@ -41,6 +44,11 @@ type SavePipeline struct {
 
 // SavePipeline makes or changes a pipeline. Runs in progress keep the steps that they began with.
 func (e *Engine) SavePipeline(_ context.Context, in SavePipeline) (pipeline.Pipeline, error) {
+	for i, step := range in.Definition.Steps {
+		if err := e.checkDefaults(session.Choices{Model: strings.TrimSpace(step.Model)}); err != nil {
+			return pipeline.Pipeline{}, fault.Field(fmt.Sprintf("steps.%d.model", i), "Step %d: %s", i+1, err)
+		}
+	}
 	return write(e, func(tx *store.Tx) (p pipeline.Pipeline, err error) {
 		p = pipeline.Pipeline{ID: store.NewID(), CreatedAt: tx.Now}
 		if in.ID != "" {

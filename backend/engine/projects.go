@@ -200,6 +200,9 @@ func (e *Engine) UpdateProject(ctx context.Context, in UpdateProject) (project.P
 			}
 		}
 		if in.Defaults != nil {
+			if err := e.checkDefaults(*in.Defaults); err != nil {
+				return p, err
+			}
 			p.Defaults = *in.Defaults
 		}
 		if in.Commands != nil {

@@ -29,6 +29,11 @@ func (q Queries) Events(triggerID string, page Page) (List[trigger.Event], error
 	return paged[trigger.Event](q, events, q.eventRows("").Where("trigger_id = ?", triggerID), page)
 }
 
+// AllEvents lists a page of the events of every trigger that has not been deleted.
+func (q Queries) AllEvents(page Page) (List[trigger.Event], error) {
+	return paged[trigger.Event](q, events, q.eventRows("").Where("+trigger_id IN (SELECT id FROM triggers WHERE deleted_at = 0)"), page)
+}
+
 // WaitingEvents lists a trigger's waiting events, oldest first.
 func (q Queries) WaitingEvents(triggerID string) ([]trigger.Event, error) {
 	return all[trigger.Event](q.eventRows("").Where("trigger_id = ? AND state = 'waiting'", triggerID).Order("at, seq"))

@@ -76,6 +76,8 @@ func (d declarations) of(t reflect.Type) string {
 		return "boolean"
 	case reflect.Int, reflect.Int64, reflect.Uint64, reflect.Float64:
 		return "number"
+	case reflect.Map:
+		return "Record<string, " + d.of(t.Elem()) + ">"
 	case reflect.Slice:
 		return d.of(t.Elem()) + "[]"
 	case reflect.String:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"switchboard/backend/config"
+
 	"switchboard/backend/agent"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
@@ -66,7 +68,7 @@ func (r *run) syncChoices(ctx context.Context, want session.Choices) error {
 			r.choices.Mode = want.Mode
 		}
 	case want.Model != have.Model:
-		if err = r.process.SetModel(ctx, want.Model); err == nil {
+		if err = r.process.SetModel(ctx, config.BareModel(want.Model)); err == nil {
 			r.choices.Model = want.Model
 		}
 	case want.Effort != have.Effort:

@@ -1,6 +1,7 @@
 import {
   Archive,
   ArchiveRestore,
+  CircleCheck,
   CircleStop,
   GitMerge,
   GitPullRequestClosed,
@@ -21,6 +22,34 @@ import { Notice } from "@/ui/States";
 
 /** Where a session stands, after its last message, with the way forward if it is held up. */
 export function Standing({ session }: { session: SessionDetail }) {
+  return (
+    <>
+      <State session={session} />
+      <Passed session={session} />
+    </>
+  );
+}
+
+/** Offers to stop work on a failure that is gone. */
+function Passed({ session: { id, state, passed } }: { session: SessionDetail }) {
+  const stop = useAction("sessions.stop");
+  if (!passed || (state !== "working" && state !== "needs-you")) return null;
+  return (
+    <Notice
+      tone="green"
+      icon={CircleCheck}
+      action={
+        <Button icon={CircleStop} busy={stop.isPending} onClick={() => stop.mutate({ id })}>
+          Stop the session
+        </Button>
+      }
+    >
+      This may no longer be needed: {passed}.
+    </Notice>
+  );
+}
+
+function State({ session }: { session: SessionDetail }) {
   const { id, state } = session;
   const run = use(RunContext);
   const retry = useAction("sessions.retry");

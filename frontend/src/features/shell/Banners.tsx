@@ -1,5 +1,6 @@
 import { CirclePause, Unplug } from "lucide-react";
 import { type HoldKind, useAction, useConnection, useOp } from "@/api";
+import { Welcome } from "@/features/away/Welcome";
 import { Button, buttonClass } from "@/ui/Button";
 import { clock } from "@/ui/format";
 import { Link } from "@/ui/router";
@@ -15,6 +16,7 @@ export function Banners({ withDoctor }: { withDoctor: boolean }) {
     <div role="status" aria-label="Notices" className="max-h-[35vh] shrink-0 overflow-y-auto">
       {connection === "live" && withDoctor && <Broken />}
       {connection === "live" && <Holds />}
+      <Welcome className={strip} />
       {connection === "lost" && (
         <Notice icon={Unplug} className={strip}>
           Switchboard’s engine is not answering, so this may be out of date. Reconnecting…
@@ -46,7 +48,7 @@ function Broken() {
 }
 
 /** The section of Settings for each hold that is a limit. Trying again would not end those. */
-const limits: Partial<Record<HoldKind, string>> = { cap: "limits", disk: "sessions-and-worktrees" };
+const limits: Partial<Record<HoldKind, string>> = { cap: "limits", budget: "limits", disk: "sessions-and-worktrees" };
 
 function Holds() {
   const holds = useOp("app.status", {}).data?.holds;
@@ -65,9 +67,16 @@ function Holds() {
       again
     );
   return holds?.map(({ kind, scope, summary, message, until }) => (
-    <Notice key={`${kind} ${scope}`} icon={CirclePause} className={strip} action={way(limits[kind])}>
+    <Notice
+      key={`${kind} ${scope}`}
+      icon={CirclePause}
+      className={strip}
+      action={kind === "budget" && scope ? undefined : way(limits[kind])}
+    >
       {/* The other messages name their own cause. */}
-      {kind === "cap" && <span className="inline-block first-letter:uppercase">{summary}.&nbsp;</span>}
+      {(kind === "cap" || kind === "budget") && (
+        <span className="inline-block first-letter:uppercase">{summary}.&nbsp;</span>
+      )}
       {(kind === "usage" || kind === "sign-in") && scope && `Profile ${scope}: `}
       {/* A program's own words may end without a full stop, so the way out has a line of its own. */}
       <span className="whitespace-pre-line">
