@@ -430,7 +430,7 @@ export interface JobStart {
 export type Level = "ok" | "warning" | "broken";
 
 export interface ListEvents {
-  trigger: string;
+  trigger?: string;
   limit?: number;
   before?: string;
 }
