@@ -150,6 +150,49 @@ func (s *EventsService) Start(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("events.start", in)
 }
 
+// MacrosService is bound to the window.
+type MacrosService struct{ call invoke }
+
+// Approve lets a macro's commands run.
+func (s *MacrosService) Approve(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.approve", in)
+}
+
+// Get returns one macro.
+func (s *MacrosService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.get", in)
+}
+
+// List lists macros.
+func (s *MacrosService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.list", in)
+}
+
+// Record returns a macro's run with what each step did and gave.
+func (s *MacrosService) Record(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.record", in)
+}
+
+// Run runs a macro by hand.
+func (s *MacrosService) Run(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.run", in)
+}
+
+// Runs lists the runs of macros.
+func (s *MacrosService) Runs(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.runs", in)
+}
+
+// Stop stops a macro's run.
+func (s *MacrosService) Stop(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.stop", in)
+}
+
+// Test says what a macro would do. It reads resources and changes nothing.
+func (s *MacrosService) Test(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("macros.test", in)
+}
+
 // PipelinesService is bound to the window.
 type PipelinesService struct{ call invoke }
 
@@ -576,6 +619,7 @@ func services(call invoke) []any {
 		&BackupService{call},
 		&ChangesService{call},
 		&EventsService{call},
+		&MacrosService{call},
 		&PipelinesService{call},
 		&ProfilesService{call},
 		&ProjectsService{call},

@@ -1,7 +1,7 @@
 package macro
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,13 +24,15 @@ type Scene struct {
 // Filled is a step with its values in it.
 type Filled struct {
 	Step
+	// Written is the step without them.
+	Written Step
 	// Context is other people's text for an agent: the event's, and each value that did not fit in the prompt.
 	Context *source.Context
 }
 
 // Fill puts a scene's values in a clean step.
 func (s Step) Fill(scene Scene) (f Filled, err error) {
-	f.Step = s
+	f.Step, f.Written = s, s
 	var second, third error
 	switch v := scene.Values; s.Kind {
 	case Notify:
@@ -49,7 +51,7 @@ func (s Step) Fill(scene Scene) (f Filled, err error) {
 	case Session, Pipeline:
 		f.Prompt, f.Context, err = fillPrompt(s.Prompt, scene)
 	}
-	return f, errors.Join(err, second, third)
+	return f, cmp.Or(err, second, third)
 }
 
 func fillPrompt(template string, scene Scene) (string, *source.Context, error) {

@@ -85,3 +85,9 @@ func (tx *Tx) WithdrawMacroRun(id string) error {
 	tx.Touch(feed.Macros, id)
 	return tx.db.Exec("DELETE FROM starts WHERE id = ?", id).Error
 }
+
+// CaptionMacroRun changes the state and the detail of a run that has not begun.
+func (tx *Tx) CaptionMacroRun(id string, state macro.Outcome, detail string) error {
+	tx.Touch(feed.Macros, id)
+	return tx.db.Exec("UPDATE macro_runs SET state = ?, detail = ? WHERE id = ?", state, detail, id).Error
+}

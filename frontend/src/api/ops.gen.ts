@@ -77,6 +77,11 @@ export interface ApproveCommand {
   withdraw?: boolean;
 }
 
+export interface ApproveMacro {
+  id: string;
+  steps: MacroStep[];
+}
+
 export interface ApproveServer {
   id: string;
   digest: string;
@@ -435,6 +440,12 @@ export interface ListEvents {
   before?: string;
 }
 
+export interface ListMacroRuns {
+  macro?: string;
+  limit?: number;
+  before?: string;
+}
+
 export interface ListPipelines {
   project?: string;
 }
@@ -479,6 +490,20 @@ export interface MCPFilter {
   resource: string;
   expression: string;
   everySeconds?: number;
+}
+
+export interface MacroRun {
+  id: string;
+  triggerId: string;
+  name: string;
+  title: string;
+  eventId?: string;
+  automatic: boolean;
+  state: Outcome;
+  detail: string;
+  steps?: StepRecord[];
+  createdAt: string;
+  endedAt?: string;
 }
 
 export interface MacroStep {
@@ -598,6 +623,8 @@ export interface OpenWorkspace {
   id: string;
   in: Place;
 }
+
+export type Outcome = "queued" | "working" | "finished" | "failed" | "stopped" | "skipped" | "interrupted" | "planned";
 
 export type PassState = "due" | "running" | "passed" | "failed" | "skipped" | "dropped";
 
@@ -867,6 +894,12 @@ export interface RunDetail {
   autoPush?: boolean;
   passes: PipelinePass[];
   requests: SessionRequest[];
+}
+
+export interface RunMacro {
+  id: string;
+  event?: string;
+  fields?: string[];
 }
 
 export interface RunRow {
@@ -1207,6 +1240,18 @@ export interface StepProgress {
   seq?: number;
 }
 
+export interface StepRecord {
+  kind: Action;
+  name?: string;
+  state: Outcome;
+  did: string;
+  result?: string;
+  error?: string;
+  sessionId?: string;
+  startedAt?: string;
+  endedAt?: string;
+}
+
 export type StepState = "pending" | "current" | "passed" | "failed" | "skipped";
 
 export interface StorePage {
@@ -1215,6 +1260,14 @@ export interface StorePage {
 }
 
 export type Surface = "local" | "http" | "mcp" | "chat";
+
+export interface TestMacro {
+  id: string;
+  event?: string;
+  fields?: string[];
+  draft?: TriggerDraft;
+  project?: string;
+}
 
 export interface TestNotification {
   kind?: NoticeKind;
@@ -1464,6 +1517,22 @@ export interface Operations {
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
   /** Starts an event that waits or was skipped. Under a hold it joins the queue. */
   "events.start": { in: Ref; out: TriggerEvent };
+  /** Lets a macro's commands run. */
+  "macros.approve": { in: ApproveMacro; out: Trigger };
+  /** Returns one macro. */
+  "macros.get": { in: Ref; out: Trigger };
+  /** Lists macros. */
+  "macros.list": { in: StorePage; out: { items: Trigger[]; more: boolean; } };
+  /** Returns a macro's run with what each step did and gave. */
+  "macros.record": { in: Ref; out: MacroRun };
+  /** Runs a macro by hand. */
+  "macros.run": { in: RunMacro; out: MacroRun };
+  /** Lists the runs of macros. */
+  "macros.runs": { in: ListMacroRuns; out: { items: MacroRun[]; more: boolean; } };
+  /** Stops a macro's run. */
+  "macros.stop": { in: Ref; out: MacroRun };
+  /** Says what a macro would do. It reads resources and changes nothing. */
+  "macros.test": { in: TestMacro; out: MacroRun };
   /** Deletes a pipeline, and pauses the triggers that start it. */
   "pipelines.delete": { in: Ref; out: Pipeline };
   /** Copies a pipeline. */
@@ -1646,6 +1715,14 @@ export const operations = {
   "changes.run": { service: "ChangesService", method: "Run", query: false, topics: [] },
   "events.list": { service: "EventsService", method: "List", query: true, topics: ["events", "sessions"] },
   "events.start": { service: "EventsService", method: "Start", query: false, topics: [] },
+  "macros.approve": { service: "MacrosService", method: "Approve", query: false, topics: [] },
+  "macros.get": { service: "MacrosService", method: "Get", query: true, topics: ["triggers"] },
+  "macros.list": { service: "MacrosService", method: "List", query: true, topics: ["triggers", "events", "checks", "sessions", "servers"] },
+  "macros.record": { service: "MacrosService", method: "Record", query: true, topics: ["macros"] },
+  "macros.run": { service: "MacrosService", method: "Run", query: false, topics: [] },
+  "macros.runs": { service: "MacrosService", method: "Runs", query: true, topics: ["macros", "triggers"] },
+  "macros.stop": { service: "MacrosService", method: "Stop", query: false, topics: [] },
+  "macros.test": { service: "MacrosService", method: "Test", query: false, topics: [] },
   "pipelines.delete": { service: "PipelinesService", method: "Delete", query: false, topics: [] },
   "pipelines.duplicate": { service: "PipelinesService", method: "Duplicate", query: false, topics: [] },
   "pipelines.get": { service: "PipelinesService", method: "Get", query: true, topics: ["pipelines"] },
