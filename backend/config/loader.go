@@ -94,12 +94,14 @@ func (s State) Warning() string {
 }
 
 // File returns the last good file, or a fault if there has been none.
-func (l *Loader) File() (*File, error) {
-	state := l.State()
-	if state.File == nil {
-		return nil, fault.New(fault.NeedsUser, "%s", state.Warning())
+func (l *Loader) File() (*File, error) { return l.State().Good() }
+
+// Good is Loader.File for a state that has been read.
+func (s State) Good() (*File, error) {
+	if s.File == nil {
+		return nil, fault.New(fault.NeedsUser, "%s", s.Warning())
 	}
-	return state.File, nil
+	return s.File, nil
 }
 
 // Provider returns where a model is launched, which is nil for Anthropic's.

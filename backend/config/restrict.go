@@ -1,12 +1,14 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"switchboard/backend/fault"
 	"switchboard/backend/principal"
+	"switchboard/backend/session"
 )
 
 // Restrictions give, for a name or a pattern with *, the principals who may use what it matches.
@@ -74,6 +76,16 @@ func (r Restrictions) Check(who principal.Principal, use Use) error {
 		}
 	}
 	return nil
+}
+
+// Permit is the gate of every run: its model is of a known provider whose key is there, and nothing that it
+// uses is restricted to others.
+func (f *File) Permit(who principal.Principal, c session.Choices, repo string) error {
+	err := cmp.Or(f.CheckModel(c.Model), f.Restrictions.Check(who, Use{cmp.Or(c.Agent, Coding), c.Model, repo}))
+	if provider, _ := SplitModel(c.Model); err == nil && provider != Anthropic {
+		return f.MissingKey(provider)
+	}
+	return err
 }
 
 // matches ignores case, and lets * stand for any text. path.Match would stop at a slash, and read the brackets of opus[1m].

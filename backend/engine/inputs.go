@@ -88,7 +88,11 @@ type ListSessions struct {
 // StartSession starts a session by hand. At the focus limit it is refused with a fault of kind confirm,
 // unless Force starts it all the same or Queue lets it wait.
 type StartSession struct {
-	Project string          `json:"project"`
+	// Project can be left out if the prompt has `in OWNER/REPO:`, which wins over it, or the channel has one.
+	Project string `json:"project,omitzero"`
+	// Channel is a project, or a Slack channel as slack:ID.
+	Channel string `json:"channel,omitzero"`
+	// Prompt must be the caller's own words, because directives at its front are obeyed.
 	Prompt  string          `json:"prompt"`
 	Images  []agent.Image   `json:"images,omitzero"`
 	Choices session.Choices `json:"choices,omitzero"`
@@ -98,7 +102,7 @@ type StartSession struct {
 	Queue bool            `json:"queue,omitzero"`
 }
 
-// SendMessage is a follow-up. It wakes a session that has ended.
+// SendMessage is a follow-up. It wakes a session that has ended. Its model: and effort: hold for the rest of the session.
 type SendMessage struct {
 	ID     string        `json:"id"`
 	Text   string        `json:"text"`

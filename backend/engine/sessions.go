@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/engine/runner"
 	"switchboard/backend/fault"
+	"switchboard/backend/github"
+	"switchboard/backend/op"
 	"switchboard/backend/principal"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
@@ -43,15 +46,51 @@ func checkInput(field, text string, images []agent.Image) error {
 	return prompt.Check(field, text)
 }
 
+// order turns a request into what Claim takes, and refuses what can be known to fail.
+func (e *Engine) order(ctx context.Context, in StartSession) (order dispatch.Order, err error) {
+	q := e.store.Queries
+	if err := checkInput("prompt", in.Prompt, in.Images); err != nil {
+		return order, err
+	}
+	at, err := locate(q, in.Project, in.Channel)
+	if err != nil {
+		return order, err
+	}
+	m, p, err := readMessage(q, in.Prompt, at.project)
+	in.Choices = under(in.Choices, m)
+	switch err := cmp.Or(err, prompt.Check("prompt", m.Text), checkChoices(q, &in.Choices)); {
+	case err != nil:
+		return order, err
+	case p.ID == "":
+		return order, ErrWhichProject
+	case in.Runs != nil && in.Choices.Workspace == workspace.Folder:
+		return order, trigger.ErrPipelineInFolder
+	}
+	if err := refuseWidening(ctx, in, p); err != nil {
+		return order, err
+	}
+	if p, err = e.refreshProject(ctx, p.ID); err != nil {
+		return order, err
+	}
+	order = dispatch.Order{
+		Start:  session.Start{Principal: principal.From(ctx), ProjectID: p.ID, Frozen: session.Frozen{Choices: in.Choices, Channel: at.slack}},
+		Prompt: m.Text, Typed: m.Text, Images: in.Images, Runs: in.Runs,
+	}
+	chosen, err := e.dispatch.Choose(q, p, order)
+	if err != nil || chosen.Start.Frozen.Pull == 0 {
+		return order, err
+	}
+	if p.Repo == "" {
+		return order, fault.New(fault.NeedsUser, "%s", p.Problem)
+	}
+	pull, err := e.github.Client(p.Host).Proposal(github.Urgent(ctx), p.Repo, chosen.Start.Frozen.Pull)
+	order.Title = prompt.Line(fmt.Sprintf("%s #%d: %s", chosen.Start.Frozen.Choices.Agent, pull.Number, pull.Title), 80)
+	return order, err
+}
+
 // StartSession starts a session by hand.
 func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.Session, err error) {
-	if err := cmp.Or(checkInput("prompt", in.Prompt, in.Images), checkChoices(e.store.Queries, &in.Choices)); err != nil {
-		return s, err
-	}
-	if in.Runs != nil && in.Choices.Workspace == workspace.Folder {
-		return s, trigger.ErrPipelineInFolder
-	}
-	p, err := e.refreshProject(ctx, in.Project)
+	order, err := e.order(ctx, in)
 	if err != nil {
 		return s, err
 	}
@@ -64,10 +103,7 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 			return s, fault.New(fault.Confirm, "You have %s going, and your focus limit is %d. Start this one anyway, or queue it.",
 				plural(len(gate.Active), "session"), gate.Settings.FocusLimit)
 		}
-		id, err := e.dispatch.Claim(tx, dispatch.Order{
-			Start:  session.Start{Principal: principal.From(ctx), ProjectID: p.ID, Frozen: session.Frozen{Choices: in.Choices}},
-			Prompt: strings.TrimSpace(in.Prompt), Images: in.Images, Runs: in.Runs,
-		})
+		id, err := e.dispatch.Claim(tx, order)
 		if err != nil {
 			return s, err
 		}
@@ -79,12 +115,18 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 }
 
 // Send stores a follow-up, which the session's process picks up or a new one is started for.
-func (e *Engine) Send(_ context.Context, in SendMessage) (session.Session, error) {
+func (e *Engine) Send(ctx context.Context, in SendMessage) (session.Session, error) {
 	if err := checkInput("message", in.Text, in.Images); err != nil {
 		return session.Session{}, err
 	}
 	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
-		text := strings.TrimSpace(in.Text)
+		text, err := e.steer(ctx, tx, s, in.Text)
+		if err != nil {
+			return err
+		}
+		if text == "" {
+			return fault.Field("message", "The message has only directives. Write what the agent should do after them.")
+		}
 		if s.Progress != nil {
 			return sendToRun(tx, s.ID, text, in.Images)
 		}
@@ -93,13 +135,16 @@ func (e *Engine) Send(_ context.Context, in SendMessage) (session.Session, error
 }
 
 // RetrySession lets a session that failed or was stopped carry on.
-func (e *Engine) RetrySession(_ context.Context, in Ref) (session.Session, error) {
+func (e *Engine) RetrySession(ctx context.Context, in Ref) (session.Session, error) {
 	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
 		if s.State == session.Queued {
 			return fault.New(fault.Conflict, "“%s” is in the queue (%s), and starts by itself. `switchboard queue start` starts it now.", s.Title, s.Detail)
 		}
 		if s.State != session.Failed && s.State != session.Stopped {
 			return fault.New(fault.Conflict, "“%s” has neither failed nor been stopped. Send it a message instead.", s.Title)
+		}
+		if err := e.permit(ctx, tx.Queries, s, s.Choices); err != nil {
+			return err
 		}
 		switch heard, err := atAgent(tx.Queries, s); {
 		case err != nil:
@@ -147,9 +192,13 @@ func (e *Engine) revive(ref string, give func(*store.Tx, session.Session) error)
 }
 
 // UpdateSession changes a session. A process that is running follows.
-func (e *Engine) UpdateSession(_ context.Context, in UpdateSession) (session.Session, error) {
+func (e *Engine) UpdateSession(ctx context.Context, in UpdateSession) (session.Session, error) {
+	if !op.May(ctx, op.Manage) && (in.Rules != nil || (in.Mode != nil && *in.Mode != agent.ModePlan)) {
+		return session.Session{}, errWidens
+	}
 	return write(e, func(tx *store.Tx) (session.Session, error) {
 		s, err := tx.Session(in.ID)
+		was := s
 		if err == nil && in.Title != nil {
 			s.Title, err = cleanName("title", "session", *in.Title)
 		}
@@ -161,6 +210,11 @@ func (e *Engine) UpdateSession(_ context.Context, in UpdateSession) (session.Ses
 		s.Choices.Effort = *cmp.Or(in.Effort, &s.Choices.Effort)
 		if err := cmp.Or(err, s.Choices.Validate()); err != nil {
 			return s, err
+		}
+		if s.Choices.Model != was.Choices.Model {
+			if err := e.permit(ctx, tx.Queries, was, s.Choices); err != nil {
+				return s, err
+			}
 		}
 		if err := tx.SaveSession(s); err != nil {
 			return s, err

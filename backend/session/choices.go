@@ -12,8 +12,8 @@ import (
 	"switchboard/backend/workspace"
 )
 
-// Choices is what a session runs with. An empty field inherits: from the project's defaults, and then
-// from the agent's own.
+// Choices is what a session runs with. An empty field inherits until the start is made. After that, an empty
+// model or effort is the program's own default.
 type Choices struct {
 	Workspace workspace.Kind `json:"workspace,omitzero"`
 	// Agent is a role, such as coding or review.
@@ -24,14 +24,14 @@ type Choices struct {
 	Mode    agent.Mode `json:"mode,omitzero"`
 }
 
-// Resolve fills what was left to inherit.
+// Resolve fills in the workspace, profile and mode. The agent, model and effort are package defaults' to decide.
 func (c Choices) Resolve(defaults Choices) Choices {
 	return Choices{
 		Workspace: cmp.Or(c.Workspace, defaults.Workspace, workspace.Worktree),
-		Agent:     cmp.Or(c.Agent, defaults.Agent),
+		Agent:     c.Agent,
 		Profile:   cmp.Or(c.Profile, defaults.Profile),
-		Model:     cmp.Or(c.Model, defaults.Model),
-		Effort:    cmp.Or(c.Effort, defaults.Effort),
+		Model:     c.Model,
+		Effort:    c.Effort,
 		Mode:      cmp.Or(c.Mode, defaults.Mode, agent.ModeDefault),
 	}
 }
@@ -43,6 +43,9 @@ var (
 	efforts   = []string{"low", "medium", "high", "xhigh", "max"}
 	modelName = regexp.MustCompile(`^[A-Za-z0-9][^\s\p{C}]*$`)
 )
+
+// Efforts lists the efforts, lowest first.
+func Efforts() []string { return slices.Clone(efforts) }
 
 // Validate refuses what no agent could run with.
 func (c Choices) Validate() error {

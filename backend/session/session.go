@@ -118,6 +118,14 @@ type Frozen struct {
 	TriggerName string        `json:"triggerName,omitzero"`
 	Filter      source.Filter `json:"filter,omitzero"`
 	TrustAuthor bool          `json:"trustAuthor,omitzero"`
+	// Channel is the Slack channel that it was asked for in, as slack:ID.
+	Channel string `json:"channel,omitzero"`
+	// Instructions and ReadOnly are what the agent, the channel and the sender made of it.
+	Instructions string `json:"instructions,omitzero"`
+	ReadOnly     bool   `json:"readOnly,omitzero"`
+	// OnPull is true for an agent that works on a pull request, and Pull is its number if one was named.
+	OnPull bool `json:"onPull,omitzero"`
+	Pull   int  `json:"pull,omitzero"`
 }
 
 // Attempt is one run of a session's process. It is stored before the process exists.

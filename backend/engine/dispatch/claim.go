@@ -32,6 +32,8 @@ type Order struct {
 	// ForkPull starts from the head of that pull request, which is in a fork.
 	ForkPull int
 	Prompt   string
+	// Typed is the prompt again if the sender typed all of it, and empty if any of it was filled in.
+	Typed string
 	// Context is other people's text to go with the prompt, for a session that has no event to bring it.
 	Context *source.Context
 	Images  []agent.Image
@@ -45,23 +47,18 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	firstLine, _, _ := strings.Cut(order.Prompt, "\n")
 	order.Title = cmp.Or(order.Title, prompt.Line(firstLine, titleWidth), "New session")
 	order.BranchHint = cmp.Or(order.BranchHint, order.Title)
-	start := order.Start
-	p, err := tx.Project(start.ProjectID)
+	p, err := tx.Project(order.Start.ProjectID)
 	if err != nil {
 		return "", err
 	}
-	start.ID, start.Kind, start.CreatedAt = store.NewID(), session.StartsSession, tx.Now
-	start.Frozen.Choices = start.Frozen.Choices.Resolve(p.Resolve().Defaults)
-	if order.Runs != nil {
-		start.Kind, start.Frozen.Choices.Workspace = session.StartsPipeline, workspace.Worktree
+	if order, err = d.Choose(tx.Queries, p, order); err != nil {
+		return "", err
 	}
-	if order.ForkPull != 0 {
-		if order.Runs != nil {
+	start := order.Start
+	start.ID, start.Kind, start.CreatedAt = store.NewID(), session.StartsSession, tx.Now
+	if order.Runs != nil {
+		if start.Kind = session.StartsPipeline; order.ForkPull != 0 {
 			return "", workspace.ErrFork
-		}
-		start.Frozen.Choices.Workspace = workspace.Worktree
-		if start.Frozen.Choices.Mode == agent.ModeAcceptEdits {
-			start.Frozen.Choices.Mode = agent.ModeDefault
 		}
 	}
 	if err := tx.SaveStart(start); err != nil {
@@ -84,10 +81,14 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	if order.Runs != nil {
 		return s.ID, beginRun(tx, p, s.ID, order)
 	}
-	return s.ID, tx.SaveMessage(&session.Message{
+	err = tx.SaveMessage(&session.Message{
 		SessionID: s.ID, Kind: session.MessageUser, Key: uuid.NewString(), Pending: true,
 		Text: order.Prompt, Extra: session.Extra{Images: order.Images, Context: order.Context},
 	})
+	if err == nil && start.Frozen.OnPull && start.Frozen.Pull == 0 {
+		err = tx.Say(s.ID, session.MessageNotice, "No pull request was named, so this works on "+w.Base+". To name one, start a session with its number or address.")
+	}
+	return s.ID, err
 }
 
 func (d *Dispatcher) plan(tx *store.Tx, p project.Project, kind workspace.Kind, order Order) (w workspace.Workspace, err error) {

@@ -14,6 +14,7 @@ import (
 	"switchboard/backend/home"
 	"switchboard/backend/principal"
 	"switchboard/backend/session"
+	"switchboard/backend/source"
 	"switchboard/backend/store"
 )
 
@@ -32,15 +33,27 @@ func (r *run) launch(ctx context.Context) error {
 	if brief != nil && brief.recheck {
 		asked = brief.seenAt
 	}
-	var launch agent.Launch
+	start, err := r.Store.Start(s.StartID)
+	if err != nil {
+		return err
+	}
+	launch := agent.Launch{Instructions: start.Frozen.Instructions, ReadOnly: start.Frozen.ReadOnly}
+	var change *source.Context
 	var repository repositorySettings
 	needsAgent := true
 	err = r.Keeper.With(ctx, r.workspaceID, func(place *keeper.Place) (err error) {
+		pull, err := r.aim(ctx, place, start)
+		if err != nil {
+			return err
+		}
 		err = r.prepare(ctx, place, brief)
 		if _, ok := errors.AsType[lapsed](err); ok {
 			// A crash may have left a worktree from when the reason still stood.
 			_, failure := r.Keeper.Clear(ctx, place)
 			return errors.Join(failure, err)
+		}
+		if err == nil && pull != nil {
+			change, err = describe(ctx, place, *pull, s.EventID != "")
 		}
 		if err == nil && s.FollowUps > 0 {
 			err = r.Keeper.CatchUp(ctx, place)
@@ -62,7 +75,13 @@ func (r *run) launch(ctx context.Context) error {
 	if r.step != nil {
 		launch.ReadOnly, launch.Verdict = r.step.ReadOnly, r.step.Review != nil
 	}
-	if err := r.Store.Write(func(tx *store.Tx) error { return r.claimLaunch(tx, &launch, brief, repository) }); err != nil {
+	err = r.Store.Write(func(tx *store.Tx) error {
+		if err := r.claimLaunch(tx, &launch, brief, repository); err != nil {
+			return err
+		}
+		return attach(tx, r.id, change)
+	})
+	if err != nil {
 		return err
 	}
 	if r.process, err = r.Driver.Start(ctx, launch); err != nil {

@@ -51,7 +51,7 @@ func (r *run) conduct(ctx context.Context, place *keeper.Place, brief *briefing)
 			return err
 		}
 		waits = current.Waits()
-		return beginPass(tx, s, current)
+		return r.beginPass(tx, s, current)
 	})
 	if err != nil {
 		return false, err
@@ -70,7 +70,7 @@ func (r *run) conduct(ctx context.Context, place *keeper.Place, brief *briefing)
 }
 
 // beginPass opens the step's part of the conversation, and asks the user or sets the step going.
-func beginPass(tx *store.Tx, s session.Session, current *pipeline.Run) error {
+func (r *run) beginPass(tx *store.Tx, s session.Session, current *pipeline.Run) error {
 	pass, step := current.Pass(), current.Step()
 	if pass.Seq == 0 {
 		heading := session.Message{SessionID: s.ID, Kind: session.MessageStep, Text: step.Name}
@@ -92,7 +92,7 @@ func beginPass(tx *store.Tx, s session.Session, current *pipeline.Run) error {
 	if pass.State == pipeline.Due {
 		pass.State, pass.StartedAt = pipeline.Running, tx.Now
 		if step.Kind == pipeline.Agent {
-			return beginConversation(tx, s, current)
+			return r.beginConversation(tx, s, current)
 		}
 	}
 	if step.Kind != pipeline.Agent {
@@ -102,7 +102,7 @@ func beginPass(tx *store.Tx, s session.Session, current *pipeline.Run) error {
 }
 
 // beginConversation gives an agent's step a conversation of its own, with the step's settings and prompt.
-func beginConversation(tx *store.Tx, s session.Session, current *pipeline.Run) error {
+func (r *run) beginConversation(tx *store.Tx, s session.Session, current *pipeline.Run) error {
 	start, err := tx.Start(s.StartID)
 	if err != nil {
 		return err
@@ -111,9 +111,19 @@ func beginConversation(tx *store.Tx, s session.Session, current *pipeline.Run) e
 	if err != nil {
 		return err
 	}
-	step, usual := current.Step(), start.Frozen.Choices
+	file, err := r.Config.File()
+	if err != nil {
+		return err
+	}
+	p, err := tx.Project(s.ProjectID)
+	if err != nil {
+		return err
+	}
+	s.Choices = current.Step().Choices(file, start.Frozen.Choices)
+	if err := file.Permit(start.Principal, s.Choices, p.Repo); err != nil {
+		return err
+	}
 	s.ConversationID, s.Resumable, s.Interruptions, s.Todos, s.ContextTokens = uuid.NewString(), false, 0, nil, 0
-	s.Choices.Model, s.Choices.Effort, s.Choices.Mode = cmp.Or(step.Model, usual.Model), cmp.Or(step.Effort, usual.Effort), step.Mode
 	if err := tx.SaveSession(s); err != nil {
 		return err
 	}

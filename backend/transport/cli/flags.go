@@ -84,7 +84,7 @@ func change[T any](c *call, flag string, there *T, value T) {
 }
 
 func agentFlags(cmd *cobra.Command, into *session.Choices) {
-	cmd.Flags().StringVar(&into.Model, "model", "", "a `MODEL` from \"switchboard model list\"")
+	cmd.Flags().StringVar(&into.Model, "model", "", "a `MODEL` from \"switchboard model list\", or PROVIDER/MODEL")
 	cmd.Flags().StringVar(&into.Effort, "effort", "", "an `EFFORT` that the model has")
 	wordFlag(cmd, &into.Mode, "mode", "how much the agent does without asking", into.Mode.Values()...)
 }

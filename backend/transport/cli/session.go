@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
+	"switchboard/backend/fault"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
 )
@@ -48,7 +50,7 @@ func startSession() *cobra.Command {
 		showState(p, s)
 		p.line("Follow it with `switchboard session log %s --follow`.", s.ID)
 	})
-	cmd.Flags().StringVar(&in.Prompt, "prompt", "", "the `TEXT` to start with")
+	cmd.Flags().StringVar(&in.Prompt, "prompt", "", "the `TEXT` to start with; it may begin with agent:NAME, model:NAME, effort:LEVEL and \"in OWNER/REPO:\"")
 	imageFlag(cmd, &images)
 	choiceFlags(cmd, &in.Choices)
 	startFlags(cmd, &in)
@@ -57,6 +59,7 @@ func startSession() *cobra.Command {
 
 func startFlags(cmd *cobra.Command, in *engine.StartSession) {
 	projectFlag(cmd, &in.Project)
+	channelFlag(cmd, &in.Channel)
 	cmd.Flags().BoolVar(&in.Force, "force", false, "start it even at the focus limit")
 	cmd.Flags().BoolVar(&in.Queue, "queue", false, "at the focus limit, let it wait in the queue")
 }
@@ -65,12 +68,17 @@ func (c *call) start(in engine.StartSession) (s session.Session, err error) {
 	if in.Force && in.Queue {
 		return s, usage("Give --force or --queue, not both.")
 	}
-	p, err := c.project(in.Project)
-	if err != nil {
-		return s, err
+	if in.Project == "" || c.chatChannel() != "" {
+		if in.Channel, err = c.channel(in.Channel); err != nil {
+			return s, err
+		}
 	}
-	in.Project = p.ID
 	s, err = do(c, api.StartSession, in)
+	if err != nil && fault.From(err).Field == "project" && c.chatChannel() == "" {
+		// Without a project here, this fails in the command line's own words.
+		_, unclear := c.project("")
+		return s, cmp.Or(unclear, err)
+	}
 	return s, orAdd(err, "--force to start it now, or --queue to let it wait")
 }
 

@@ -1,9 +1,10 @@
-import { Cpu, Folder, Gauge, GitBranch, type LucideIcon, Shield, User } from "lucide-react";
+import { Bot, Cpu, Folder, Gauge, GitBranch, type LucideIcon, Shield, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Choices, useOp } from "@/api";
 import { type Option, SelectChip } from "@/ui/SelectChip";
 import { Sentence } from "@/ui/Sentence";
-import { effortLabel, modelLabel, modes, resolve, workspaces } from "./labels";
+import { agentLabel, effortLabel, inForce, modes, providerOf, resolve, told, workspaces } from "./labels";
+import { effortOptions, useMenus } from "./useMenus";
 
 interface ChoiceChipsProps {
   value: Choices;
@@ -11,26 +12,52 @@ interface ChoiceChipsProps {
   onChange: (value: Choices, field: keyof Choices) => void;
   /** The project's defaults. With them, every chip offers to inherit. */
   defaults?: Choices;
+  /** The id of the project that the agent, model and effort are inherited in. */
+  project?: string;
+  /** The id of the pipeline that is to run, if one is. */
+  pipeline?: string;
+  /** Offers only the models of the present provider, which a conversation cannot leave. */
+  sameProvider?: boolean;
   /** The chips to show, if not all. */
   only?: (keyof Choices)[];
   disabled?: boolean;
 }
 
 /** What a session runs with. Profile and effort appear only when there is something to choose. */
-export function ChoiceChips({ value, onChange, defaults, only, disabled }: ChoiceChipsProps) {
-  const resolved = resolve(value, defaults);
-  const inherited = resolve({}, defaults);
+export function ChoiceChips(props: ChoiceChipsProps) {
+  const { value, onChange, defaults, project, pipeline, sameProvider, only, disabled } = props;
+  const local = resolve(value, defaults);
   const profiles = (useOp("profiles.list", {}).data ?? []).filter(({ name }) => name);
-  const agent = useOp("profiles.inspect", { name: resolved.profile });
-  const models = agent.data?.models ?? [];
-  const effortsOf = (name: string) => models.find((model) => model.value === (name || "default"))?.efforts;
+  const { config, claude, agents, models, modelName, effortsOf } = useMenus(project, local.profile);
+
+  const roles = config.data?.agents ?? [];
+  const role = pipeline
+    ? (roles.find((each) => each.pipeline === pipeline) ?? roles[0])
+    : roles.find(({ name }) => name === (value.agent || (defaults && config.data?.agent.value)));
+  const inherited = defaults && role && { agent: config.data?.agent, model: role.model, effort: role.effort };
+  const resolved: Required<Choices> = {
+    ...local,
+    agent: value.agent || told(inherited?.agent),
+    model: value.model || told(inherited?.model),
+    effort: value.effort || told(inherited?.effort),
+  };
 
   function pick(field: keyof Choices, picked: string) {
     const next: Choices = { ...value, [field]: picked || undefined };
-    if (field === "model" && next.effort && effortsOf(resolve(next, defaults).model)?.includes(next.effort) === false) {
+    if (field === "model" && next.effort && effortsOf(picked || told(inherited?.model))?.includes(next.effort) === false) {
       next.effort = undefined;
     }
     onChange(next, field);
+  }
+
+  function unset(field: keyof Choices, name: (of: string) => string): Option<string>[] {
+    if (field === "agent" || field === "model" || field === "effort") {
+      const from = inherited?.[field];
+      return [defaults ? { value: "", label: "Inherit", hint: from && inForce(from, name) } : { value: "", label: name("") }];
+    }
+    const usual = resolve({}, defaults)[field];
+    if (defaults) return [{ value: "", label: "Project default", hint: name(usual) }];
+    return usual ? [] : [{ value: "", label: name("") }];
   }
 
   function chip(
@@ -42,18 +69,14 @@ export function ChoiceChips({ value, onChange, defaults, only, disabled }: Choic
     note?: ReactNode,
   ) {
     if (only && !only.includes(field)) return null;
-    const unset = defaults
-      ? [{ value: "", label: "Project default", hint: name(inherited[field]) }]
-      : inherited[field]
-        ? []
-        : [{ value: "", label: name("") }];
+    const leaves = field === "model" && sameProvider && providerOf(resolved.model) !== "anthropic";
     return (
       <SelectChip
         label={label}
         icon={icon}
         value={defaults ? (value[field] ?? "") : resolved[field]}
         shown={name(resolved[field])}
-        options={[...unset, ...choices]}
+        options={[...(leaves ? [] : unset(field, name)), ...choices]}
         onChange={(picked) => pick(field, picked)}
         note={note}
         disabled={disabled}
@@ -62,28 +85,31 @@ export function ChoiceChips({ value, onChange, defaults, only, disabled }: Choic
   }
 
   const profileOptions = profiles.map(({ name, dir }) => ({ value: name, label: name, hint: dir }));
-  // Claude's own default is worth a row only where it overrides a model of the project's.
-  const modelOptions = models
-    .filter((model) => model.value !== "default" || inherited.model)
-    .map((model) => ({ value: model.value, label: modelLabel(model.value, models), hint: model.description }));
-  const effortOptions = (effortsOf(resolved.model) ?? []).map((effort) => ({
-    value: effort,
-    label: effortLabel(effort),
-  }));
-  const modelNote = agent.error ? (
-    <Sentence text={agent.error.message} />
+  const reachable = models.filter(({ value }) => !sameProvider || providerOf(value) === providerOf(resolved.model));
+  // Claude's own default is worth a row only where it overrides an inherited model.
+  const modelOptions = reachable.filter(({ value }) => value !== "default" || told(inherited?.model));
+  const efforts = effortOptions(effortsOf(resolved.model) ?? []);
+  const trouble = config.error ?? claude.error;
+  const modelNote = trouble ? (
+    <Sentence text={trouble.message} />
+  ) : claude.isPending ? (
+    "Asking Claude for its models…"
   ) : (
-    agent.isPending && "Asking Claude for its models…"
+    reachable.length < models.length && "Another provider needs a new session."
   );
+  const ownsSteps = defaults && role?.pipeline;
 
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-1.5">
-      {chip("workspace", "Workspace", resolved.workspace === "folder" ? Folder : GitBranch, workspaces)}
+      {chip("agent", "Agent", Bot, agents, agentLabel)}
+      {!ownsSteps &&
+        !role?.pullRequest &&
+        chip("workspace", "Workspace", resolved.workspace === "folder" ? Folder : GitBranch, workspaces)}
       {(profiles.length > 0 || resolved.profile) &&
         chip("profile", "Profile", User, profileOptions, (name) => name || "Default profile")}
-      {chip("model", "Model", Cpu, modelOptions, (name) => modelLabel(name, models), modelNote)}
-      {(effortOptions.length > 0 || resolved.effort) && chip("effort", "Effort", Gauge, effortOptions, effortLabel)}
-      {chip("mode", "Mode", Shield, modes)}
+      {chip("model", "Model", Cpu, modelOptions, modelName, modelNote)}
+      {(efforts.length > 0 || resolved.effort) && chip("effort", "Effort", Gauge, efforts, effortLabel)}
+      {!ownsSteps && !role?.readOnly && chip("mode", "Mode", Shield, modes)}
     </div>
   );
 }

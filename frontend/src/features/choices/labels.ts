@@ -1,4 +1,4 @@
-import type { Choices, Mode, Model, WorkspaceKind } from "@/api";
+import type { Choices, Mode, Model, Origin, Sourced, WorkspaceKind } from "@/api";
 
 export const workspaces = [
   { value: "worktree", label: "New worktree", hint: "A branch and a folder of its own" },
@@ -11,21 +11,25 @@ export const modes = [
   { value: "plan", label: "Plan", hint: "Changes nothing until you approve a plan" },
 ] as const satisfies { value: Mode; label: string; hint: string }[];
 
-/** Fills what was left to inherit, as the engine will. */
-export function resolve(choices: Choices, defaults: Choices = {}): Required<Choices> {
+/** Fills in the workspace, profile and mode. What the rest inherits is for the engine to say. */
+export function resolve(choices: Choices, defaults: Choices = {}) {
   return {
     workspace: choices.workspace || defaults.workspace || "worktree",
-    agent: choices.agent ?? defaults.agent ?? "",
     profile: choices.profile || defaults.profile || "",
-    model: choices.model || defaults.model || "",
-    effort: choices.effort || defaults.effort || "",
     mode: choices.mode || defaults.mode || "default",
-  };
+  } satisfies Choices;
 }
 
 const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-export function modelLabel(value: string, models: Model[] = []): string {
+export const providerOf = (model: string) => /^([^/:]+)\//.exec(model)?.[1]?.toLowerCase() ?? "anthropic";
+
+export const claudeName = (model: string) => model.replace(/^anthropic\//, "");
+
+export const agentLabel = (agent: string) => capital(agent || "default agent");
+
+export function modelLabel(model: string, models: Model[] = []): string {
+  const value = claudeName(model);
   if (!value || value === "default") return "Default model";
   return models.find((model) => model.value === value)?.name ?? (/^[a-z]+$/.test(value) ? capital(value) : value);
 }
@@ -34,10 +38,28 @@ export function effortLabel(effort: string): string {
   return `${effort === "xhigh" ? "Extra high" : capital(effort || "default")} effort`;
 }
 
-/** Such as "New worktree · Sonnet · Accept edits". */
+const origins: Record<Origin, string> = {
+  directive: "from the message",
+  thread: "from the session",
+  me: "from your settings",
+  channel: "from the project",
+  config: "from config.yaml",
+  builtin: "built in",
+};
+
+/** Such as "Sonnet, from your settings". */
+export const inForce = ({ value, source }: Sourced, name: (value: string) => string) =>
+  `${name(value)}, ${origins[source]}`;
+
+/** A value in force as a choice, which is empty where the program picks for itself. */
+export const told = (sourced?: Sourced) => (sourced && sourced.value !== "default" ? sourced.value : "");
+
+/** Such as "New worktree · Sonnet · Accept edits". An agent, model or effort is named only if it was picked. */
 export function describeChoices(choices: Choices, defaults?: Choices): string {
-  const { workspace, profile, model, effort, mode } = resolve(choices, defaults);
+  const { workspace, profile, mode } = resolve(choices, defaults);
+  const { agent, model, effort } = choices;
   return [
+    agent && agentLabel(agent),
     workspaces.find(({ value }) => value === workspace)?.label,
     profile,
     model && modelLabel(model),

@@ -3,6 +3,7 @@ import { type CommandName, call, type Project, queryClient, type UpdateProject, 
 import { ApprovalPanel } from "@/features/approval/ApprovalPanel";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { effortLabel, modelLabel } from "@/features/choices/labels";
+import { ScopeEditor } from "@/features/defaults/ScopeEditor";
 import { Button } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
 import { FieldError } from "@/ui/Field";
@@ -50,15 +51,20 @@ export function SettingsTab({ project }: { project: Project }) {
           <SavedField label="Folder" value={project.path} save={(path) => update({ path })} />
         </div>
       </Section>
-      <Section title="Defaults" hint="What new sessions and triggers run with, unless they pick something else.">
-        <div className="card px-4 py-3">
-          <ChoiceChips value={project.defaults} onChange={(defaults) => update({ defaults }).catch(toast.fault)} />
+      <Section title="Defaults" hint="What new sessions and triggers run with, unless they or your own settings pick something else.">
+        <div className="card mb-2 px-4 py-3">
+          <ChoiceChips
+            only={["workspace", "profile", "mode"]}
+            value={{ ...project.defaults, agent: undefined }}
+            onChange={(choices) => update({ defaults: { ...choices, agent: project.defaults.agent } }).catch(toast.fault)}
+          />
           {shared && (
             <p className="wrap-anywhere mt-2 text-muted text-sm">
-              From .switchboard.json, unless you pick your own here: {shared}
+              From .switchboard.json, unless you pick your own below: {shared}
             </p>
           )}
         </div>
+        <ScopeEditor project={id} profile={project.defaults.profile} />
       </Section>
       <Section title="Commands" hint="Shell lines that run in a session’s workspace.">
         <div className="card divide-y">

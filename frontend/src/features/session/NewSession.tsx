@@ -164,6 +164,8 @@ function Form({ project, projects }: { project: Project; projects: Project[] }) 
             only={runs && runChips}
             value={choices}
             defaults={folder === undefined ? project.inForce.defaults : {}}
+            project={folder === undefined ? project.id : undefined}
+            pipeline={pipeline?.id}
             onChange={setChoices}
           />
         }

@@ -88,6 +88,7 @@ function Chips({ id, choices, readOnly }: { id: string; choices: Choices; readOn
   }
   return (
     <ChoiceChips
+      sameProvider
       value={choices}
       only={readOnly ? ["model", "effort"] : ["model", "effort", "mode"]}
       onChange={onChange}
