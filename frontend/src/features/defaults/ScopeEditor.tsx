@@ -61,12 +61,11 @@ function Rows({ channel, config, menus: { agents, models, modelName } }: RowsPro
   const setModel = (agent: string, model: string) => set(agent ? { models: { [agent]: model } } : { model });
 
   function chips(agent: string) {
-    const whose = agent || "every agent";
     const model = modelOf(agent);
     return (
       <div className="flex shrink-0 gap-1.5">
         <SelectChip
-          label={`Model of ${whose}`}
+          label={agent ? `${agentLabel(agent)} model` : "Model"}
           icon={Cpu}
           value={model}
           shown={model ? modelName(model) : undefined}
@@ -77,7 +76,7 @@ function Rows({ channel, config, menus: { agents, models, modelName } }: RowsPro
           }}
         />
         <SelectChip
-          label={`Effort of ${whose}`}
+          label={agent ? `${agentLabel(agent)} effort` : "Effort"}
           icon={Gauge}
           value={(agent ? own.efforts?.[agent] : own.effort) ?? ""}
           options={[inherit, ...effortOptions(config.efforts)]}
