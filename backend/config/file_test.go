@@ -89,6 +89,7 @@ var broken = map[string]string{
 	"restrictions:\n  repos:\n    acme/api.js: [maintainer]\n":     `line 3: restrictions.repos.acme/api.js: There is no principal "maintainer"`,
 	"grants:\n  agent: [manage]\n":                                 "line 2: grants.agent: An agent can be given only config:write and repo:write.",
 	"grants:\n  slack:U1:\n    - read\n    - root\n":               `line 4: The value of grants.slack:U1 cannot be "root". Use read,`,
+	"grants: {agent: [config: write]}":                             "line 1: The value of grants.agent must be text",
 	"a: &a [x, x]\nb: [*a, *a]\n":                                  "line 1: Anchors, aliases and tags are not read",
 	"defaults:\n  agent: caf\xe9\n":                                "line 2: This is not UTF-8",
 	strings.Repeat("[", 60_000):                                    "line 1: This is nested too deeply",

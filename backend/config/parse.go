@@ -195,6 +195,13 @@ func scalar(node ast.Node) (string, bool) {
 	if block, ok := node.(*ast.LiteralNode); ok {
 		return strings.TrimSpace(block.Value.Value), true
 	}
+	// In a list between braces, the library takes config:write for a key and its value.
+	if split, ok := node.(*ast.MappingNode); ok && len(split.Values) == 1 && split.Values[0].Value.Type() != ast.NullType {
+		key, value := split.Values[0].Key.GetToken(), split.Values[0].Value
+		if text, ok := scalar(value); ok && strings.HasPrefix(value.GetToken().Origin, text) {
+			return key.Value + ":" + text, true
+		}
+	}
 	_, ok := node.(ast.ScalarNode)
 	return strings.TrimSpace(node.GetToken().Value), ok
 }

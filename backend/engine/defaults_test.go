@@ -169,7 +169,7 @@ func TestOthersHaveTheirOwnSettingsAndWidenNothing(t *testing.T) {
 		{Runs: &pipeline.Start{Pipeline: "ship", Leave: pipeline.Leave{AutoPush: true}}},
 	} {
 		_, err := start(in)
-		require.ErrorContains(t, err, "Only the user may pick")
+		require.True(t, fault.Is(err, fault.Forbidden), err)
 	}
 	s, err := start(engine.StartSession{Choices: session.Choices{Mode: agent.ModePlan}})
 	require.NoError(t, err)

@@ -10,17 +10,13 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"switchboard/backend/agent"
 	"switchboard/backend/config"
 	"switchboard/backend/defaults"
 	"switchboard/backend/fault"
-	"switchboard/backend/op"
-	"switchboard/backend/pipeline"
 	"switchboard/backend/principal"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
-	"switchboard/backend/workspace"
 )
 
 // ErrWhichProject refuses a start that names no project, in a channel that is bound to none. No other fault of
@@ -89,22 +85,6 @@ func readMessage(q store.Queries, text string, here project.Project) (defaults.M
 func under(c session.Choices, m defaults.Message) session.Choices {
 	c.Agent, c.Model, c.Effort = cmp.Or(m.Picked.Agent, c.Agent), cmp.Or(m.Picked.Model, c.Model), cmp.Or(m.Picked.Effort, c.Effort)
 	return c
-}
-
-var errWidens = fault.New(fault.Forbidden, "Only the user may pick a mode other than plan, the project folder, a profile, rules or an unattended run. Leave those out, and the project's defaults apply.")
-
-// refuseWidening keeps a caller without the user's rights from choosing what happens without asking.
-func refuseWidening(ctx context.Context, in StartSession, p project.Project) error {
-	c, usual := in.Choices, session.Choices{}.Resolve(p.Defaults)
-	switch {
-	case op.May(ctx, op.Manage):
-	case c.Mode != "" && c.Mode != agent.ModePlan && c.Mode != usual.Mode && usual.Mode != agent.ModeAcceptEdits,
-		c.Workspace == workspace.Folder && usual.Workspace != workspace.Folder,
-		c.Profile != "" && c.Profile != usual.Profile,
-		in.Runs != nil && in.Runs.Leave != pipeline.Leave{}:
-		return errWidens
-	}
-	return nil
 }
 
 // permit checks that the caller may set a session going with these choices.

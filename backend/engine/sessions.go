@@ -14,7 +14,6 @@ import (
 	"switchboard/backend/engine/runner"
 	"switchboard/backend/fault"
 	"switchboard/backend/github"
-	"switchboard/backend/op"
 	"switchboard/backend/principal"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
@@ -65,9 +64,6 @@ func (e *Engine) order(ctx context.Context, in StartSession) (order dispatch.Ord
 		return order, ErrWhichProject
 	case in.Runs != nil && in.Choices.Workspace == workspace.Folder:
 		return order, trigger.ErrPipelineInFolder
-	}
-	if err := refuseWidening(ctx, in, p); err != nil {
-		return order, err
 	}
 	if p, err = e.refreshProject(ctx, p.ID); err != nil {
 		return order, err
@@ -193,9 +189,6 @@ func (e *Engine) revive(ref string, give func(*store.Tx, session.Session) error)
 
 // UpdateSession changes a session. A process that is running follows.
 func (e *Engine) UpdateSession(ctx context.Context, in UpdateSession) (session.Session, error) {
-	if !op.May(ctx, op.Manage) && (in.Rules != nil || (in.Mode != nil && *in.Mode != agent.ModePlan)) {
-		return session.Session{}, errWidens
-	}
 	return write(e, func(tx *store.Tx) (session.Session, error) {
 		s, err := tx.Session(in.ID)
 		was := s
