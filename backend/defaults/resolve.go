@@ -117,8 +117,8 @@ func (r Resolved) Onto(c session.Choices) session.Choices {
 	return c
 }
 
-// Scope is what is stored for a principal or a channel.
-type Scope struct {
+// Overrides are what is stored for a principal or a channel.
+type Overrides struct {
 	config.Layer
 	Instructions string `json:"instructions,omitzero"`
 	// ProjectID is the project that a Slack channel is bound to.

@@ -42,6 +42,9 @@ func (w *world) heard(text string) fakemodel.Request {
 func TestLayersDirectivesAndInstructionsReachTheModel(t *testing.T) {
 	w := newWorld(t)
 	w.configYAML("defaults: {model: haiku, effort: low}\nproviders:\n  local: {type: openai-compatible, baseUrl: 'http://127.0.0.1:1/v1'}\n")
+	for _, text := range []string{"Sort the list", "First thing", "Second thing"} {
+		w.Model.On(text, fakemodel.Say("Done."))
+	}
 	channel := engine.ChannelName{Channel: "api"}
 	do(w, api.SetChannel, engine.SetChannelDefaults{ChannelName: channel, SetDefaults: engine.SetDefaults{Effort: new("medium")}})
 	do(w, api.SetMine, engine.SetDefaults{Models: map[string]string{"coding": "anthropic/sonnet"}})
@@ -113,6 +116,8 @@ func TestRestrictionsHoldAtEveryStart(t *testing.T) {
 	require.Contains(t, w.events(issues, trigger.Skipped)[0].Reason, "The agent coding is restricted, and trigger may not")
 	require.Empty(t, w.sessions())
 
+	w.Model.On("Say hello", fakemodel.Say("Hello."))
+	w.Model.On("Tidy up", fakemodel.Hang())
 	id := w.start("Say hello")
 	require.Equal(t, fault.Forbidden, refused(w, api.UpdateSession, engine.UpdateSession{ID: id, Model: new("opus")}).Kind)
 	require.Equal(t, fault.Forbidden, refused(w, api.SendMessage, engine.SendMessage{ID: id, Text: "model:opus again"}).Kind)

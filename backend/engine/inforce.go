@@ -33,8 +33,8 @@ type ConfigInForce struct {
 	Channel string `json:"channel,omitzero"`
 	Project string `json:"project,omitzero"`
 	// Mine and OfChannel are what is set in those two scopes.
-	Mine         defaults.Scope       `json:"me"`
-	OfChannel    defaults.Scope       `json:"channelSettings"`
+	Mine         defaults.Overrides   `json:"me"`
+	OfChannel    defaults.Overrides   `json:"channelSettings"`
 	Agents       []AgentInForce       `json:"agents"`
 	Providers    []ProviderInForce    `json:"providers"`
 	Restrictions []RestrictionInForce `json:"restrictions"`

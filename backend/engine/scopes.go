@@ -47,26 +47,26 @@ type SetChannelInstructions struct {
 	SetInstructions
 }
 
-type scopeEdit func(store.Queries, *defaults.Scope) error
+type scopeEdit func(store.Queries, *defaults.Overrides) error
 
 // SetMine changes the caller's own defaults.
-func (e *Engine) SetMine(ctx context.Context, in SetDefaults) (defaults.Scope, error) {
+func (e *Engine) SetMine(ctx context.Context, in SetDefaults) (defaults.Overrides, error) {
 	return e.editScope(store.Mine(principal.From(ctx)), e.setting(in))
 }
 
 // InstructMine replaces the caller's own instructions.
-func (e *Engine) InstructMine(ctx context.Context, in SetInstructions) (defaults.Scope, error) {
+func (e *Engine) InstructMine(ctx context.Context, in SetInstructions) (defaults.Overrides, error) {
 	return e.editScope(store.Mine(principal.From(ctx)), in.apply)
 }
 
 // ClearMine drops the caller's own defaults and instructions.
-func (e *Engine) ClearMine(ctx context.Context, _ None) (defaults.Scope, error) {
+func (e *Engine) ClearMine(ctx context.Context, _ None) (defaults.Overrides, error) {
 	return e.editScope(store.Mine(principal.From(ctx)), clearScope)
 }
 
 // SetChannel changes a channel's defaults.
-func (e *Engine) SetChannel(_ context.Context, in SetChannelDefaults) (defaults.Scope, error) {
-	return e.editChannel(in.Channel, func(q store.Queries, scope *defaults.Scope) error {
+func (e *Engine) SetChannel(_ context.Context, in SetChannelDefaults) (defaults.Overrides, error) {
+	return e.editChannel(in.Channel, func(q store.Queries, scope *defaults.Overrides) error {
 		if in.Project != nil {
 			if !strings.HasPrefix(in.Channel, "slack:") {
 				return fault.Field("project", "Only a Slack channel is bound to a project. Name one as slack:ID.")
@@ -82,30 +82,30 @@ func (e *Engine) SetChannel(_ context.Context, in SetChannelDefaults) (defaults.
 }
 
 // InstructChannel replaces a channel's instructions.
-func (e *Engine) InstructChannel(_ context.Context, in SetChannelInstructions) (defaults.Scope, error) {
+func (e *Engine) InstructChannel(_ context.Context, in SetChannelInstructions) (defaults.Overrides, error) {
 	return e.editChannel(in.Channel, in.apply)
 }
 
 // ClearChannel drops a channel's defaults and instructions.
-func (e *Engine) ClearChannel(_ context.Context, in ChannelName) (defaults.Scope, error) {
+func (e *Engine) ClearChannel(_ context.Context, in ChannelName) (defaults.Overrides, error) {
 	return e.editChannel(in.Channel, clearScope)
 }
 
-func (e *Engine) editChannel(channel string, edit scopeEdit) (defaults.Scope, error) {
+func (e *Engine) editChannel(channel string, edit scopeEdit) (defaults.Overrides, error) {
 	at, err := locate(e.store.Queries, "", channel)
 	switch {
 	case err != nil:
-		return defaults.Scope{}, err
+		return defaults.Overrides{}, err
 	case at.slack != "":
 		return e.editScope(store.SlackScope(at.slack), edit)
 	case at.project.ID != "":
 		return e.editScope(store.ProjectScope(at.project.ID), edit)
 	}
-	return defaults.Scope{}, fault.Field("channel", "Say which channel: a project, or a Slack channel as slack:ID.")
+	return defaults.Overrides{}, fault.Field("channel", "Say which channel: a project, or a Slack channel as slack:ID.")
 }
 
-func (e *Engine) editScope(name store.ScopeName, edit scopeEdit) (defaults.Scope, error) {
-	return write(e, func(tx *store.Tx) (defaults.Scope, error) {
+func (e *Engine) editScope(name store.ScopeName, edit scopeEdit) (defaults.Overrides, error) {
+	return write(e, func(tx *store.Tx) (defaults.Overrides, error) {
 		scope, err := tx.Scope(name)
 		if err == nil {
 			err = edit(tx.Queries, &scope)
@@ -119,7 +119,7 @@ func (e *Engine) editScope(name store.ScopeName, edit scopeEdit) (defaults.Scope
 
 // setting checks only what it is given, so that a value which config.yaml has since dropped blocks no other change.
 func (e *Engine) setting(in SetDefaults) scopeEdit {
-	return func(_ store.Queries, scope *defaults.Scope) error {
+	return func(_ store.Queries, scope *defaults.Overrides) error {
 		file, err := e.config.File()
 		if err != nil {
 			return err
@@ -156,13 +156,13 @@ func merge(there *map[string]string, changes map[string]string) map[string]strin
 	return unchecked
 }
 
-func (in SetInstructions) apply(_ store.Queries, scope *defaults.Scope) error {
+func (in SetInstructions) apply(_ store.Queries, scope *defaults.Overrides) error {
 	scope.Instructions = strings.TrimSpace(in.Text)
 	return config.CheckInstructions(scope.Instructions)
 }
 
 // clearScope keeps a binding, which says where a channel works and overrides nothing.
-func clearScope(_ store.Queries, scope *defaults.Scope) error {
-	*scope = defaults.Scope{ProjectID: scope.ProjectID}
+func clearScope(_ store.Queries, scope *defaults.Overrides) error {
+	*scope = defaults.Overrides{ProjectID: scope.ProjectID}
 	return nil
 }

@@ -27,7 +27,7 @@ func ProjectScope(id string) ScopeName { return ScopeName{id, id} }
 func SlackScope(channel string) ScopeName { return ScopeName{name: channel} }
 
 // Scope returns what is set in a scope, which may be nothing.
-func (q Queries) Scope(of ScopeName) (scope defaults.Scope, err error) {
+func (q Queries) Scope(of ScopeName) (scope defaults.Overrides, err error) {
 	var values []string
 	if err = q.db.Table("scopes").Where("name = ?", of.name).Pluck("value", &values).Error; err == nil && len(values) > 0 {
 		err = json.Unmarshal([]byte(values[0]), &scope)
@@ -41,7 +41,7 @@ func (q Queries) Scope(of ScopeName) (scope defaults.Scope, err error) {
 }
 
 // SaveScope replaces what is set in a scope.
-func (tx *Tx) SaveScope(of ScopeName, scope defaults.Scope) error {
+func (tx *Tx) SaveScope(of ScopeName, scope defaults.Overrides) error {
 	if of.projectID != "" {
 		p, err := tx.Project(of.projectID)
 		if err != nil {

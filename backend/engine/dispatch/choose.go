@@ -21,9 +21,9 @@ import (
 type Standing struct {
 	// Layers lacks the directive and the thread.
 	Layers defaults.Layers
-	Mine   defaults.Scope
+	Mine   defaults.Overrides
 	// Channels has the Slack channel's scope and then the project's, of those that there are.
-	Channels []defaults.Scope
+	Channels []defaults.Overrides
 }
 
 // ReadStanding reads the stored layers. The project and the Slack channel may each be empty.

@@ -111,7 +111,7 @@ func setConfig() *cobra.Command {
 		channel, project string
 		flags            config.Layer
 	)
-	cmd := command("set SCOPE", "Set the default agent, models and efforts; an empty value inherits again", func(c *call) (s defaults.Scope, err error) {
+	cmd := command("set SCOPE", "Set the default agent, models and efforts; an empty value inherits again", func(c *call) (s defaults.Overrides, err error) {
 		if !slices.ContainsFunc([]string{"agent", "model", "effort", "models.AGENT", "efforts.AGENT", "project"}, c.given) {
 			return s, usage("Say what to set, with --agent, --model, --models.AGENT, --effort or --efforts.AGENT.")
 		}
@@ -171,7 +171,7 @@ func instructions() *cobra.Command {
 	}
 	var channel string
 	return scoped(command("instructions SCOPE [TEXT]", `Set advice for the agent's system prompt; without TEXT show it, and with "" clear it`, func(c *call) (advice, error) {
-		var stored defaults.Scope
+		var stored defaults.Overrides
 		scope, err := c.scope(channel)
 		switch {
 		case err != nil:
@@ -192,11 +192,11 @@ func instructions() *cobra.Command {
 
 func clearConfig() *cobra.Command {
 	var channel string
-	return scoped(command("clear SCOPE", "Drop the defaults and instructions, so that the next layer shows through", func(c *call) (defaults.Scope, error) {
+	return scoped(command("clear SCOPE", "Drop the defaults and instructions, so that the next layer shows through", func(c *call) (defaults.Overrides, error) {
 		scope, err := c.scope(channel)
 		switch {
 		case err != nil:
-			return defaults.Scope{}, err
+			return defaults.Overrides{}, err
 		case scope.Channel == "":
 			return do(c, api.ClearMine, engine.None{})
 		}
@@ -204,7 +204,7 @@ func clearConfig() *cobra.Command {
 	}, showScope), &channel)
 }
 
-func showScope(p *printer, s defaults.Scope) {
+func showScope(p *printer, s defaults.Overrides) {
 	fields := []field{
 		{"Agent", s.Agent}, {"Model", s.Model}, {"Models", perAgent(s.Models)}, {"Effort", s.Effort}, {"Efforts", perAgent(s.Efforts)},
 		{"Instructions", s.Instructions}, {"Bound to project", s.ProjectID},
