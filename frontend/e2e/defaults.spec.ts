@@ -12,7 +12,12 @@ grants:
   agent: [config:write]
 `;
 
-test("defaults show where they come from, are edited, and reach a new session", async ({ page, stage, project, open }) => {
+test("defaults show where they come from, are edited, and reach a new session", async ({
+  page,
+  stage,
+  project,
+  open,
+}) => {
   const pick = async (chip: RegExp, option: RegExp) => {
     await page.getByRole("button", { name: chip }).click();
     await page.getByRole("menuitemradio", { name: option }).click();

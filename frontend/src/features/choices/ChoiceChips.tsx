@@ -44,7 +44,11 @@ export function ChoiceChips(props: ChoiceChipsProps) {
 
   function pick(field: keyof Choices, picked: string) {
     const next: Choices = { ...value, [field]: picked || undefined };
-    if (field === "model" && next.effort && effortsOf(picked || told(inherited?.model))?.includes(next.effort) === false) {
+    if (
+      field === "model" &&
+      next.effort &&
+      effortsOf(picked || told(inherited?.model))?.includes(next.effort) === false
+    ) {
       next.effort = undefined;
     }
     onChange(next, field);
@@ -53,7 +57,9 @@ export function ChoiceChips(props: ChoiceChipsProps) {
   function unset(field: keyof Choices, name: (of: string) => string): Option<string>[] {
     if (field === "agent" || field === "model" || field === "effort") {
       const from = inherited?.[field];
-      return [defaults ? { value: "", label: "Inherit", hint: from && inForce(from, name) } : { value: "", label: name("") }];
+      return [
+        defaults ? { value: "", label: "Inherit", hint: from && inForce(from, name) } : { value: "", label: name("") },
+      ];
     }
     const usual = resolve({}, defaults)[field];
     if (defaults) return [{ value: "", label: "Project default", hint: name(usual) }];

@@ -122,7 +122,10 @@ function Rows({ channel, config, menus: { agents, models, modelName } }: RowsPro
       ))}
       <Instructions value={own.instructions ?? ""} save={instruct} />
       {Object.keys(own).length > 0 && (
-        <Row label={channel ? "Clear this project’s defaults" : "Clear your defaults"} hint="The next layer shows through.">
+        <Row
+          label={channel ? "Clear this project’s defaults" : "Clear your defaults"}
+          hint="The next layer shows through."
+        >
           <Button onClick={() => setClearing(true)}>Clear…</Button>
         </Row>
       )}

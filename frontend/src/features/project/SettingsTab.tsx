@@ -51,12 +51,17 @@ export function SettingsTab({ project }: { project: Project }) {
           <SavedField label="Folder" value={project.path} save={(path) => update({ path })} />
         </div>
       </Section>
-      <Section title="Defaults" hint="What new sessions and triggers run with, unless they or your own settings pick something else.">
+      <Section
+        title="Defaults"
+        hint="What new sessions and triggers run with, unless they or your own settings pick something else."
+      >
         <div className="card mb-2 px-4 py-3">
           <ChoiceChips
             only={["workspace", "profile", "mode"]}
             value={{ ...project.defaults, agent: undefined }}
-            onChange={(choices) => update({ defaults: { ...choices, agent: project.defaults.agent } }).catch(toast.fault)}
+            onChange={(choices) =>
+              update({ defaults: { ...choices, agent: project.defaults.agent } }).catch(toast.fault)
+            }
           />
           {shared && (
             <p className="wrap-anywhere mt-2 text-muted text-sm">
