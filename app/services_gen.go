@@ -137,6 +137,47 @@ func (s *ChangesService) Run(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("changes.run", in)
 }
 
+// ChannelsService is bound to the window.
+type ChannelsService struct{ call invoke }
+
+// Clear drops the defaults and instructions of a project or a Slack channel.
+func (s *ChannelsService) Clear(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("channels.clear", in)
+}
+
+// Instructions replaces the advice that goes with every start in a project or a Slack channel.
+func (s *ChannelsService) Instructions(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("channels.instructions", in)
+}
+
+// Set changes the default agent, models and efforts of a project or a Slack channel (slack:ID), or binds the latter to a project.
+func (s *ChannelsService) Set(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("channels.set", in)
+}
+
+// ConfigService is bound to the window.
+type ConfigService struct{ call invoke }
+
+// Clear drops the caller's own defaults and instructions.
+func (s *ConfigService) Clear(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("config.clear", in)
+}
+
+// Instructions replaces the advice that goes with the caller's own starts.
+func (s *ConfigService) Instructions(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("config.instructions", in)
+}
+
+// Set changes the caller's own default agent, models and efforts. An empty value inherits again.
+func (s *ConfigService) Set(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("config.set", in)
+}
+
+// Show gives the agent, model and effort in force for the caller, where each comes from, and what is restricted.
+func (s *ConfigService) Show(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("config.show", in)
+}
+
 // EventsService is bound to the window.
 type EventsService struct{ call invoke }
 
@@ -618,6 +659,8 @@ func services(call invoke) []any {
 		&AutostartService{call},
 		&BackupService{call},
 		&ChangesService{call},
+		&ChannelsService{call},
+		&ConfigService{call},
 		&EventsService{call},
 		&MacrosService{call},
 		&PipelinesService{call},

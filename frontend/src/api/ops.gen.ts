@@ -26,6 +26,16 @@ export interface AgentImage {
   data: string;
 }
 
+export interface AgentInForce {
+  name: string;
+  description: string;
+  readOnly: boolean;
+  pullRequest: boolean;
+  pipeline?: string;
+  model: Sourced;
+  effort: Sourced;
+}
+
 export interface AgentInfo {
   path: string;
   version: string;
@@ -184,6 +194,10 @@ export interface CardFilter {
 
 export type ChangeAction = "added" | "changed" | "removed" | "kept";
 
+export interface ChannelName {
+  channel: string;
+}
+
 export interface Checked {
   newEvents: number;
   message: string;
@@ -226,6 +240,26 @@ export interface Condition {
   server?: string;
   resource?: string;
   expression: string;
+}
+
+export interface ConfigInForce {
+  agent: Sourced;
+  model: Sourced;
+  effort: Sourced;
+  who: string;
+  channel?: string;
+  project?: string;
+  me: Overrides;
+  channelSettings: Overrides;
+  agents: AgentInForce[];
+  providers: ProviderInForce[];
+  restrictions: RestrictionInForce[];
+  grants: GrantsInForce[];
+  efforts: string[];
+  path: string;
+  exists: boolean;
+  problem?: string;
+  refusal?: string;
 }
 
 export interface Content {
@@ -364,6 +398,11 @@ export type Grant = "read" | "propose" | "session:write" | "session:answer" | "c
 
 export interface GrantToken {
   id: string;
+  grants: Grant[];
+}
+
+export interface GrantsInForce {
+  who: string;
   grants: Grant[];
 }
 
@@ -624,7 +663,19 @@ export interface OpenWorkspace {
   in: Place;
 }
 
+export type Origin = "directive" | "thread" | "me" | "channel" | "config" | "builtin";
+
 export type Outcome = "queued" | "working" | "finished" | "failed" | "stopped" | "skipped" | "interrupted" | "planned";
+
+export interface Overrides {
+  agent?: string;
+  model?: string;
+  effort?: string;
+  models?: Record<string, string>;
+  efforts?: Record<string, string>;
+  instructions?: string;
+  projectId?: string;
+}
 
 export type PassState = "due" | "running" | "passed" | "failed" | "skipped" | "dropped";
 
@@ -744,6 +795,15 @@ export interface Proposal {
   body: string;
 }
 
+export interface ProviderInForce {
+  name: string;
+  type: ProviderType;
+  models: string[];
+  problem?: string;
+}
+
+export type ProviderType = "anthropic" | "openai-compatible" | "acp";
+
 export type PullState = "merged" | "closed";
 
 export interface Question {
@@ -819,6 +879,13 @@ export interface ResourcePreview {
   unreadable: string;
   says?: boolean;
   unknown: string;
+}
+
+export interface RestrictionInForce {
+  kind: string;
+  name: string;
+  allowed: string[];
+  you: boolean;
 }
 
 export interface RetryStep {
@@ -1137,6 +1204,33 @@ export interface SessionResult {
 
 export type SessionState = "queued" | "starting" | "working" | "needs-you" | "finished" | "failed" | "stopped";
 
+export interface SetChannelDefaults {
+  channel: string;
+  agent?: string;
+  model?: string;
+  effort?: string;
+  models?: Record<string, string>;
+  efforts?: Record<string, string>;
+  project?: string;
+}
+
+export interface SetChannelInstructions {
+  channel: string;
+  text: string;
+}
+
+export interface SetDefaults {
+  agent?: string;
+  model?: string;
+  effort?: string;
+  models?: Record<string, string>;
+  efforts?: Record<string, string>;
+}
+
+export interface SetInstructions {
+  text: string;
+}
+
 export interface Settings {
   focusLimit: number;
   autoAtOnce: number;
@@ -1159,6 +1253,12 @@ export interface Settings {
   notifyFinished: Loudness;
   notifyFailed: Loudness;
   notifyTrouble: Loudness;
+}
+
+export interface ShowConfig {
+  channel?: string;
+  session?: string;
+  message?: string;
 }
 
 export interface SidebarProject {
@@ -1188,6 +1288,11 @@ export interface SourceFilter {
 
 export type SourceKind = "ci" | "issues" | "card" | "comment" | "mcp" | "schedule" | "hand";
 
+export interface Sourced {
+  value: string;
+  source: Origin;
+}
+
 export interface Span {
   state: CoverageState;
   from: string;
@@ -1202,7 +1307,8 @@ export interface StartAtLogin {
 export type StartKind = "session" | "pipeline" | "job" | "macro";
 
 export interface StartSession {
-  project: string;
+  project?: string;
+  channel?: string;
   prompt: string;
   images?: AgentImage[];
   choices?: Choices;
@@ -1513,6 +1619,20 @@ export interface Operations {
   "changes.push": { in: Ref; out: Done };
   /** Runs one of the project's commands in a session's workspace, and notes the result in the conversation. */
   "changes.run": { in: RunCommand; out: SessionResult };
+  /** Drops the defaults and instructions of a project or a Slack channel. */
+  "channels.clear": { in: ChannelName; out: Overrides };
+  /** Replaces the advice that goes with every start in a project or a Slack channel. */
+  "channels.instructions": { in: SetChannelInstructions; out: Overrides };
+  /** Changes the default agent, models and efforts of a project or a Slack channel (slack:ID), or binds the latter to a project. */
+  "channels.set": { in: SetChannelDefaults; out: Overrides };
+  /** Drops the caller's own defaults and instructions. */
+  "config.clear": { in: Record<string, never>; out: Overrides };
+  /** Replaces the advice that goes with the caller's own starts. */
+  "config.instructions": { in: SetInstructions; out: Overrides };
+  /** Changes the caller's own default agent, models and efforts. An empty value inherits again. */
+  "config.set": { in: SetDefaults; out: Overrides };
+  /** Gives the agent, model and effort in force for the caller, where each comes from, and what is restricted. */
+  "config.show": { in: ShowConfig; out: ConfigInForce };
   /** Lists one trigger's events, or all, with what each started or why it was skipped. */
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
   /** Starts an event that waits or was skipped. Under a hold it joins the queue. */
@@ -1713,6 +1833,13 @@ export const operations = {
   "changes.propose": { service: "ChangesService", method: "Propose", query: false, topics: [] },
   "changes.push": { service: "ChangesService", method: "Push", query: false, topics: [] },
   "changes.run": { service: "ChangesService", method: "Run", query: false, topics: [] },
+  "channels.clear": { service: "ChannelsService", method: "Clear", query: false, topics: [] },
+  "channels.instructions": { service: "ChannelsService", method: "Instructions", query: false, topics: [] },
+  "channels.set": { service: "ChannelsService", method: "Set", query: false, topics: [] },
+  "config.clear": { service: "ConfigService", method: "Clear", query: false, topics: [] },
+  "config.instructions": { service: "ConfigService", method: "Instructions", query: false, topics: [] },
+  "config.set": { service: "ConfigService", method: "Set", query: false, topics: [] },
+  "config.show": { service: "ConfigService", method: "Show", query: true, topics: ["config", "projects"] },
   "events.list": { service: "EventsService", method: "List", query: true, topics: ["events", "sessions"] },
   "events.start": { service: "EventsService", method: "Start", query: false, topics: [] },
   "macros.approve": { service: "MacrosService", method: "Approve", query: false, topics: [] },
