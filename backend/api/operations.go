@@ -58,10 +58,8 @@ var (
 
 // Triggers and their events.
 var (
-	CreateTrigger = declare(op.Spec{
-		Name: "triggers.create", Summary: "Makes a trigger, and returns once its first check has been tried.",
-		Grant: op.Propose, Not: []op.Surface{op.MCP}, // which has save_trigger
-	}, (*engine.Engine).CreateTrigger)
+	CreateTrigger = save("triggers.create", "Makes a trigger of any kind. One from anyone but the user is off until the user turns it on.",
+		op.Propose, (*engine.Engine).CreateTrigger)
 	PreviewSchedule = view("triggers.preview", "Names a schedule and gives its next three times.",
 		(*engine.Engine).PreviewSchedule)
 	ListTriggers = query("triggers.list", "Lists triggers.",

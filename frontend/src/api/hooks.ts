@@ -26,7 +26,10 @@ export function useOp<N extends QueryName>(name: N, input: In<N>, { keepPrevious
   });
 }
 
-type PagedName = "events.list" | "projects.list" | "sessions.list" | "triggers.list" | "worktrees.list";
+/** The queries that answer with a page of records, and take the id to go on from. */
+type PagedName = {
+  [N in QueryName]: Out<N> extends { items: { id: string }[]; more: boolean } ? N : never;
+}[QueryName];
 
 /** Reads a list page by page. Its data is the items of every page so far. */
 export function usePages<N extends PagedName>(name: N, input: In<N>) {
