@@ -584,7 +584,7 @@ func (s *TriggersService) Check(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.check", in)
 }
 
-// Create makes a trigger, and returns once its first check has been tried.
+// Create makes a trigger of any kind. One from anyone but the user is off until the user turns it on.
 func (s *TriggersService) Create(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.create", in)
 }

@@ -1781,7 +1781,7 @@ export interface Operations {
   "triggers.activity": { in: AskActivity; out: Activity };
   /** Checks a trigger now. */
   "triggers.check": { in: Ref; out: Checked };
-  /** Makes a trigger, and returns once its first check has been tried. */
+  /** Makes a trigger of any kind. One from anyone but the user is off until the user turns it on. */
   "triggers.create": { in: CreateTrigger; out: Trigger };
   /** Deletes a trigger. Its sessions go on. */
   "triggers.delete": { in: Ref; out: Trigger };
