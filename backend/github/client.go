@@ -132,7 +132,7 @@ type request struct {
 
 func (c *Client) call(ctx context.Context, r request, into any) (Answer, error) {
 	queue := c.background
-	if ctx.Value(urgentKey{}) != nil {
+	if IsUrgent(ctx) {
 		queue = c.urgent
 	}
 	if err := queue.enter(ctx); err != nil {

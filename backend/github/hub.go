@@ -83,6 +83,9 @@ func Urgent(ctx context.Context) context.Context {
 	return context.WithValue(ctx, urgentKey{}, true)
 }
 
+// IsUrgent reports whether a start or a person waits for the requests.
+func IsUrgent(ctx context.Context) bool { return ctx.Value(urgentKey{}) != nil }
+
 // Tally returns a context whose requests add to counted whenever an answer uses up quota.
 func Tally(ctx context.Context) (_ context.Context, counted *atomic.Int64) {
 	counted = new(atomic.Int64)

@@ -29,6 +29,8 @@ type Issue struct {
 	URL       string  `json:"html_url"`
 	Labels    []Label `json:"labels"`
 	Assignees []User  `json:"assignees"`
+	// ClosedAt is zero while it is open.
+	ClosedAt time.Time `json:"closed_at"`
 	// Repo is its repository's present name, and ReadAt the time of the answer on GitHub's clock.
 	Repo   string    `json:"-"`
 	ReadAt time.Time `json:"-"`
@@ -48,13 +50,14 @@ func (i Issue) AssignedTo(login string) bool {
 	return slices.ContainsFunc(i.Assignees, func(u User) bool { return strings.EqualFold(u.Login, login) })
 }
 
-func issuePath(repo string, number int) string {
+// IssuePath is the address of an issue, or of a pull request as an issue.
+func IssuePath(repo string, number int) string {
 	return fmt.Sprintf("%s/issues/%d", RepoPath(repo), number)
 }
 
 // Issue reads an issue, or says in a few words why it is no longer in the repository.
 func (c *Client) Issue(ctx context.Context, repo string, number int) (issue Issue, gone string, err error) {
-	answer, err := c.Get(ctx, issuePath(repo, number), "", &issue)
+	answer, err := c.Get(ctx, IssuePath(repo, number), "", &issue)
 	issue.Repo, issue.ReadAt = repo, answer.Answered
 	switch {
 	case Refused(err, http.StatusGone):
@@ -70,7 +73,10 @@ func (c *Client) Issue(ctx context.Context, repo string, number int) (issue Issu
 	}
 	// A rename redirects too, but takes the issue's address along with the repository's.
 	current, err := c.Repository(ctx, repo)
-	if issue.Repo = current.Name; err == nil && !strings.HasSuffix(issue.URL, fmt.Sprintf("/%s/issues/%d", current.Name, number)) {
+	here := func(kind string) bool {
+		return strings.HasSuffix(issue.URL, fmt.Sprintf("/%s/%s/%d", current.Name, kind, number))
+	}
+	if issue.Repo = current.Name; err == nil && !here("issues") && !here("pull") {
 		gone = "the issue was transferred to another repository"
 	}
 	return issue, gone, err
@@ -81,6 +87,9 @@ const (
 	Labeled   = "labeled"
 	Unlabeled = "unlabeled"
 	Assigned  = "assigned"
+	Commented = "commented"
+	// Moved is missing from GitHub's list of events. Its entry names neither the board nor the status.
+	Moved = "project_v2_item_status_changed"
 )
 
 // Change is one entry in an issue's history.
@@ -91,16 +100,20 @@ type Change struct {
 	Actor    User      `json:"actor"`
 	Label    Label     `json:"label"`
 	Assignee User      `json:"assignee"`
+	Assigner User      `json:"assigner"`
 	// Own is true once MarkOwn has found that this computer made the change.
 	Own bool `json:"-"`
 }
+
+// By is the login of whoever made the change. For an assignment GitHub may name the assignee as the actor.
+func (c Change) By() string { return cmp.Or(c.Assigner.Login, c.Actor.Login) }
 
 // History is an issue's changes, oldest first.
 type History []Change
 
 // History reads all of an issue's changes.
 func (c *Client) History(ctx context.Context, repo string, number int) (history History, err error) {
-	err = Walk(ctx, c, issuePath(repo, number)+"/events?per_page=100", func(page History) bool {
+	err = Walk(ctx, c, IssuePath(repo, number)+"/events?per_page=100", func(page History) bool {
 		history = append(history, page...)
 		return true
 	})
@@ -121,14 +134,23 @@ func (h History) End() (id int64) {
 type Edit struct {
 	After int64  `json:"after"`
 	Event string `json:"event"`
-	// Name is the label's, or the assignee's login.
+	// Name is the label's, the assignee's login, or what stands for the comment or the status.
 	Name string `json:"name"`
+	// From and Until, where set, bound the change's time on GitHub's clock. An edit that was never made then
+	// cannot pass for a person's later one.
+	From  time.Time `json:"from,omitzero"`
+	Until time.Time `json:"until,omitzero"`
+}
+
+// Covers reports whether a change of this kind, name and time could be the edit's.
+func (e Edit) Covers(event, name string, at time.Time) bool {
+	return e.Event == event && strings.EqualFold(e.Name, name) && !at.Before(e.From) && (e.Until.IsZero() || !at.After(e.Until))
 }
 
 // Find returns the first change that could be the edit's and is not marked as another edit's, or nil.
 func (h History) Find(e Edit) *Change {
 	for i, c := range h {
-		if !c.Own && c.ID > e.After && c.Event == e.Event && strings.EqualFold(cmp.Or(c.Label.Name, c.Assignee.Login), e.Name) {
+		if !c.Own && c.ID > e.After && e.Covers(c.Event, cmp.Or(c.Label.Name, c.Assignee.Login), c.At) {
 			return &h[i]
 		}
 	}

@@ -13,6 +13,9 @@ type PullStatus struct {
 		// Repo has no ID once a fork has been deleted.
 		Repo Repository `json:"repo"`
 	} `json:"head"`
+	Base struct {
+		Branch string `json:"ref"`
+	} `json:"base"`
 }
 
 // PullPath is the address of a pull request.

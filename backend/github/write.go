@@ -3,9 +3,9 @@ package github
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"switchboard/backend/fault"
@@ -57,15 +57,14 @@ type NewLabel struct {
 
 // EnsureLabel returns a repository's label, and says whether it had to be created.
 func (c *Client) EnsureLabel(ctx context.Context, repo string, want NewLabel) (label Label, created bool, err error) {
-	address := RepoPath(repo) + "/labels/" + url.PathEscape(want.Name)
-	if _, err = c.Get(ctx, address, "", &label); !Refused(err, http.StatusNotFound) {
+	if label, err = c.Label(ctx, repo, want.Name); !Refused(err, http.StatusNotFound) {
 		return label, false, err
 	}
 	err = c.write(ctx, http.MethodPost, RepoPath(repo)+"/labels", want, &label)
 	if Refused(err, http.StatusUnprocessableEntity) {
 		// Someone may have created it in between.
-		if _, again := c.Get(ctx, address, "", &label); !Refused(again, http.StatusNotFound) {
-			err = again
+		if found, again := c.Label(ctx, repo, want.Name); !Refused(again, http.StatusNotFound) {
+			label, err = found, again
 		}
 	}
 	return label, true, err
@@ -73,13 +72,13 @@ func (c *Client) EnsureLabel(ctx context.Context, repo string, want NewLabel) (l
 
 // RemoveLabel takes a label off an issue. Unlike SwapLabels, it is refused with 404 if the label is not on it.
 func (c *Client) RemoveLabel(ctx context.Context, issue Issue, name string) error {
-	return c.write(ctx, http.MethodDelete, issuePath(issue.Repo, issue.Number)+"/labels/"+url.PathEscape(name), nil, &[]Label{})
+	return c.write(ctx, http.MethodDelete, IssuePath(issue.Repo, issue.Number)+"/labels/"+url.PathEscape(name), nil, &[]Label{})
 }
 
 // Assign adds an assignee. GitHub ignores one that it will not have, which is reported as a refusal.
 func (c *Client) Assign(ctx context.Context, issue Issue, login string) error {
 	var after Issue
-	err := c.write(ctx, http.MethodPost, issuePath(issue.Repo, issue.Number)+"/assignees", map[string][]string{"assignees": {login}}, &after)
+	err := c.write(ctx, http.MethodPost, IssuePath(issue.Repo, issue.Number)+"/assignees", map[string][]string{"assignees": {login}}, &after)
 	if err == nil && !after.AssignedTo(login) {
 		return refusal{http.StatusForbidden, fault.New(fault.NeedsUser, "%s did not assign the issue to @%s. Ask for push access to %s.", c.host, login, issue.Repo)}
 	}
@@ -101,26 +100,38 @@ func (c *Client) SwapLabels(ctx context.Context, issue Issue, add, remove []Labe
 		}
 		return ids
 	}
-	var answer struct {
-		Errors []struct {
-			Type, Message string
-			Extensions    struct{ Code string }
-		}
-	}
-	// On an Enterprise Server, /api/graphql is beside /api/v3. Elsewhere there is no folder to leave.
-	err := c.write(ctx, http.MethodPost, "../graphql", map[string]any{"query": swapLabels, "variables": map[string]any{
+	err := c.graphQL(ctx, swapLabels, map[string]any{
 		"issue": issue.NodeID, "add": ids(add), "remove": ids(remove), "adding": len(add) > 0, "removing": len(remove) > 0,
-	}}, &answer)
-	if err != nil || len(answer.Errors) == 0 {
-		return err
+	}, &struct{}{})
+	if no, ok := errors.AsType[*objection](err); ok {
+		return refusal{http.StatusForbidden, fault.New(fault.NeedsUser, "%s refused to change the labels (%s). Ask for push access to %s.", c.host, no, issue.Repo)}
 	}
-	first := answer.Errors[0]
-	said := strings.TrimRight(strings.Join(strings.Fields(first.Message), " "), ".")
-	switch {
-	case strings.HasPrefix(first.Type, "RATE_LIMIT"):
-		return c.paused(c.meter.pauseForGraphQL(c.wallTime()))
-	case first.Type == "" && first.Extensions.Code == "", first.Type == "INTERNAL", first.Type == "SERVICE_UNAVAILABLE":
-		return fault.New(fault.Unavailable, "%s is having trouble (%s). Try again in a minute.", c.host, said)
+	return err
+}
+
+// Comment adds a comment to an issue or a pull request, and returns its ID and its address on the web.
+func (c *Client) Comment(ctx context.Context, issue Issue, text string) (id int64, link string, err error) {
+	var made struct {
+		ID  int64  `json:"id"`
+		URL string `json:"html_url"`
 	}
-	return refusal{http.StatusForbidden, fault.New(fault.NeedsUser, "%s refused to change the labels (%s). Ask for push access to %s.", c.host, said, issue.Repo)}
+	err = c.write(ctx, http.MethodPost, IssuePath(issue.Repo, issue.Number)+"/comments", map[string]string{"body": text}, &made)
+	return made.ID, made.URL, err
+}
+
+// Label finds one of a repository's labels, in any letter case.
+func (c *Client) Label(ctx context.Context, repo, name string) (label Label, err error) {
+	_, err = c.Get(ctx, RepoPath(repo)+"/labels/"+url.PathEscape(name), "", &label)
+	return label, err
+}
+
+// Labels lists the names of a repository's labels.
+func (c *Client) Labels(ctx context.Context, repo string) (names []string, err error) {
+	err = Walk(ctx, c, RepoPath(repo)+"/labels?per_page=100", func(page []Label) bool {
+		for _, label := range page {
+			names = append(names, label.Name)
+		}
+		return true
+	})
+	return names, err
 }

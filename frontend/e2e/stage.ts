@@ -11,6 +11,7 @@ interface Issue {
   author?: "maintainer" | "teammate" | "stranger";
   labels?: string[];
   assignees?: string[];
+  pullRequest?: boolean;
 }
 
 interface Pull {
@@ -75,6 +76,13 @@ export async function startStage() {
     openIssue: (issue: Issue) => scene<number>("openIssue", { issue }),
     label: (number: number, name: string) => scene("label", { number, name }),
     assign: (number: number, name: Issue["author"]) => scene("assign", { number, name }),
+    /** Comments as the signed-in user. */
+    comment: (number: number, text: string) => scene("comment", { number, text }),
+    /** An owner's first board is OWNER/1. */
+    addBoard: (owner: string, title: string, ...statuses: string[]) =>
+      scene("addBoard", { name: owner, text: title, names: statuses }),
+    move: (number: number, board: string, status: string) => scene("move", { number, name: board, text: status }),
+    setScopes: (...names: string[]) => scene("scopes", { names }),
     addWorkflow: (name: string) => scene("addWorkflow", { name }),
     failRun: (run: { workflow?: string; branch?: string }, log: string) => scene("failRun", { run, text: log }),
     /** Commits files on GitHub, not in the checkout. */

@@ -23,11 +23,13 @@ type spell struct {
 	// labeller is the person who put the label on, unless the issue has been reopened since. Its author
 	// can do that, with a new text.
 	labeller string
+	// actor is who began it.
+	actor string
 }
 
 // latest replays the history of an issue that the rule picks now.
 func (r rule) latest(i issue, history github.History) spell {
-	s := spell{began: i.CreatedAt}
+	s := spell{began: i.CreatedAt, actor: i.Author.Login}
 	var labelled, assigned, opened condition
 	states := map[string]bool{}
 	for _, c := range history {
@@ -39,7 +41,7 @@ func (r rule) latest(i issue, history github.History) spell {
 			if name := strings.ToLower(c.Label.Name); c.Event == github.Labeled {
 				states[name] = true
 			} else if delete(states, name); len(states) == 0 {
-				s.after, s.began, s.silent = c.ID, c.At, c.Own || slices.ContainsFunc(i.Labels, r.isState)
+				s.after, s.began, s.actor, s.silent = c.ID, c.At, c.By(), c.Own || slices.ContainsFunc(i.Labels, r.isState)
 			}
 			continue
 		case (c.Event == github.Assigned || c.Event == "unassigned") && r.isAssignee(c.Assignee):
@@ -52,7 +54,7 @@ func (r rule) latest(i issue, history github.History) spell {
 		if c.Event == github.Unlabeled || c.Event == "unassigned" || c.Event == "closed" {
 			*part, s.after = broken, c.ID
 		} else if *part != met {
-			*part, s.began, s.silent = met, c.At, c.Own
+			*part, s.began, s.actor, s.silent = met, c.At, c.By(), c.Own
 		}
 		if part == &labelled {
 			if s.labeller = c.Actor.Login; c.Own {

@@ -60,6 +60,16 @@ func (i issue) version() string { return repolist.Digest([]any{i.UpdatedAt, i.La
 type detail struct {
 	Number int     `json:"number"`
 	Text   writing `json:"text"`
+	// Pull is true for a pull request, and Closed for a card that was closed already.
+	Pull   bool `json:"pull,omitzero"`
+	Closed bool `json:"closed,omitzero"`
+}
+
+func (d detail) noun() string {
+	if d.Pull {
+		return "pull request"
+	}
+	return "issue"
 }
 
 func (i issue) event(identity string, repo github.Repository) source.Event {
@@ -67,21 +77,25 @@ func (i issue) event(identity string, repo github.Repository) source.Event {
 	// One character over the limit lets Context see that there was more.
 	text.Body, _ = repolist.Cut(repolist.Visible(text.Body), maxCharacters+1)
 	heading := fmt.Sprintf("#%d %s", i.Number, title)
+	noun, hint := "Issue", "issue"
+	if i.PullRequest != nil {
+		noun, hint = "Pull request", "pr"
+	}
 	return source.Event{
 		Subject:      subject(identity, i.Number),
 		Title:        heading,
-		Label:        fmt.Sprintf("Issue #%d", i.Number),
+		Label:        fmt.Sprintf("%s #%d", noun, i.Number),
 		URL:          i.URL,
 		SessionTitle: heading,
-		Announcement: fmt.Sprintf("Issue #%d picked up", i.Number),
-		BranchHint:   fmt.Sprintf("issue %d %s", i.Number, title),
+		Announcement: fmt.Sprintf("%s #%d picked up", noun, i.Number),
+		BranchHint:   fmt.Sprintf("%s %d %s", hint, i.Number, title),
 		Base:         repo.DefaultBranch,
 		Assignees:    i.assignees(),
 		Fields: map[string]string{
 			"title": title, "url": i.URL, "number": strconv.Itoa(i.Number),
 			"author": i.author(), "branch": repo.DefaultBranch, "repo": repo.Name,
 		},
-		Detail: repolist.Encode(detail{Number: i.Number, Text: text}),
+		Detail: repolist.Encode(detail{Number: i.Number, Text: text, Pull: i.PullRequest != nil, Closed: !i.open()}),
 	}
 }
 
@@ -139,6 +153,8 @@ func (r rule) list() string {
 	}
 	return "/issues?" + query.Encode()
 }
+
+const byStranger = "opened by someone who is not a collaborator"
 
 // trust decides who is a collaborator, and asks GitHub about each person at most once.
 type trust struct {

@@ -118,10 +118,7 @@ func (r *reading) assignees() (map[string][]string, error) {
 }
 
 func (r *reading) own(number int) ([]github.Edit, error) {
-	if r.Own == nil {
-		return nil, nil
-	}
-	return r.Own(subject(r.Identity(), number))
+	return r.Edits(subject(r.Identity(), number))
 }
 
 func (r *reading) readAll(ctx context.Context, first []issue) error {
@@ -134,6 +131,12 @@ func (r *reading) readAll(ctx context.Context, first []issue) error {
 			rule.states = watch.StateLabels
 		}
 		r.rules[watch.TriggerID] = rule
+	}
+	// Every event needs the login. Asking at the baseline keeps that request off the way to the first start.
+	if slices.ContainsFunc(r.Watches, repolist.IsBaseline) {
+		if _, err := r.Client.Viewer(ctx); err != nil {
+			return err
+		}
 	}
 	if err := r.catchUp(ctx, first); err != nil || !r.Sweep {
 		return err

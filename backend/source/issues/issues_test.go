@@ -89,7 +89,7 @@ func TestABaselineSeesEveryMatchWithoutARequestForEach(t *testing.T) {
 	}
 	require.Empty(t, p.Look())
 	require.Len(t, p.Rows["a"], 130)
-	require.Equal(t, []string{"200 api", "200 issues", "200 issues", "200 issues"}, p.Sent())
+	require.Equal(t, []string{"200 api", "200 issues", "200 user", "200 issues", "200 issues"}, p.Sent())
 }
 
 func TestTheSecondOfTheBaselineIsRightBothWays(t *testing.T) {

@@ -83,7 +83,7 @@ func (r *reading) see(ctx context.Context, c candidate) error {
 		next = note{Version: c.issue.version(), SeenAt: r.Answered}
 	}
 	r.note(c, next)
-	r.report(c, key, c.issue.UpdatedAt, r.trust.evident(c.issue.writing))
+	r.report(c, key, c.issue.UpdatedAt, r.trust.evident(c.issue.writing), false)
 	return nil
 }
 
@@ -111,6 +111,10 @@ func (r *reading) examine(ctx context.Context, c candidate) error {
 	if s.silent || r.Has(c.watch, key) || seen && (s.began.Before(baseline) || !s.began.After(c.last.SeenAt)) {
 		return nil
 	}
+	me, err := r.Client.Viewer(ctx)
+	if err != nil {
+		return err
+	}
 	trusted := c.watch.Filter.Issues.Anyone
 	if !trusted && c.watch.Filter.Issues.TrustMyLabel && !r.trust.evident(c.issue.writing) {
 		// The label's entry may reach the history after the issue is listed, and without it nobody vouches.
@@ -119,10 +123,6 @@ func (r *reading) examine(ctx context.Context, c candidate) error {
 			r.state.Again = true
 			return nil
 		}
-		me, err := r.Client.Viewer(ctx)
-		if err != nil {
-			return err
-		}
 		trusted = strings.EqualFold(s.labeller, me)
 	}
 	if !trusted {
@@ -130,7 +130,7 @@ func (r *reading) examine(ctx context.Context, c candidate) error {
 			return err
 		}
 	}
-	r.report(c, key, s.began, trusted)
+	r.report(c, key, s.began, trusted, strings.EqualFold(s.actor, me))
 	return nil
 }
 
@@ -145,7 +145,6 @@ func (r *reading) spell(ctx context.Context, c candidate) (spell, error) {
 		} else if err != nil {
 			return spell{}, err
 		}
-		// An edit is stored before it is sent, so asking after the history misses none that it shows.
 		edits, err := r.own(c.issue.Number)
 		if err != nil {
 			return spell{}, err
@@ -171,11 +170,11 @@ func (r *reading) note(c candidate, n note) {
 	}
 }
 
-func (r *reading) report(c candidate, key string, at time.Time, trusted bool) {
+func (r *reading) report(c candidate, key string, at time.Time, trusted, mine bool) {
 	event := c.issue.event(r.Identity(), r.state.Repo)
-	event.Key, event.At = key, at
+	event.Key, event.At, event.Mine = key, at, mine
 	if !trusted && !c.watch.Filter.Issues.Anyone {
-		event.Distrust = "opened by someone who is not a collaborator"
+		event.Distrust = byStranger
 	}
 	r.events[c.watch.TriggerID] = append(r.events[c.watch.TriggerID], event)
 }

@@ -28,7 +28,7 @@ func detailOf(about source.About) (d detail, address string, err error) {
 	if err := json.Unmarshal(about.Event.Detail, &d); err != nil {
 		return d, "", fmt.Errorf("reading the stored issue: %w", err)
 	}
-	return d, fmt.Sprintf("%s/issues/%d", github.RepoPath(about.Repo.Name), d.Number), nil
+	return d, github.IssuePath(about.Repo.Name, d.Number), nil
 }
 
 // Recheck gives a reason when the issue no longer matches, or is no longer there.
@@ -51,19 +51,23 @@ func (s *Source) Recheck(ctx context.Context, about source.About) (string, error
 
 // Context returns the issue's title and text as they were when it matched, and its comments as they are now.
 func (s *Source) Context(ctx context.Context, about source.About) (source.Context, error) {
+	return Read(ctx, s.hub.Client(about.Repo.Host), about, about.Filter.Issues.Anyone)
+}
+
+// Read is Context for any event that is about a card. With anyone, it leaves nobody's comments out.
+func Read(ctx context.Context, client *github.Client, about source.About, anyone bool) (source.Context, error) {
 	d, address, err := detailOf(about)
 	if err != nil {
 		return source.Context{}, err
 	}
-	client := s.hub.Client(about.Repo.Host)
-	t := thread{anyone: about.Filter.Issues.Anyone, trust: newTrust(client, about.Repo.Name)}
+	t := thread{noun: d.noun(), anyone: anyone, trust: newTrust(client, about.Repo.Name)}
 	if about.TrustAuthor || about.Event.Distrust == "" {
 		t.opener = d.Text.Author.Login
 	} else {
-		d.Text.Body = "[Left out: the issue’s text, by someone who is not known to be a collaborator.]"
+		d.Text.Body = "[Left out: the " + t.noun + "’s text, by someone who is not known to be a collaborator.]"
 	}
 	t.write(fmt.Sprintf("%s\nOpened by @%s on %s\n\n%s", about.Event.Title, d.Text.author(),
-		d.Text.CreatedAt.Format(time.DateOnly), cmp.Or(d.Text.Body, "[The issue has no text.]")))
+		d.Text.CreatedAt.Format(time.DateOnly), cmp.Or(d.Text.Body, "[The "+t.noun+" has no text.]")))
 	if !t.full() {
 		var failure error
 		err = github.Walk(ctx, client, address+"/comments?per_page=100", func(page []writing) bool {
@@ -80,6 +84,7 @@ func (s *Source) Context(ctx context.Context, about source.About) (source.Contex
 
 // thread is an issue's text, in the making.
 type thread struct {
+	noun   string
 	anyone bool
 	// opener is the issue's author, if they are trusted.
 	opener string
@@ -139,7 +144,7 @@ func (t *thread) context() source.Context {
 		notes += fmt.Sprintf("\n\n[Cut at %s characters. The rest is on GitHub.]", humanize.Comma(maxCharacters))
 	}
 	text, _ := repolist.Cut(t.text.String(), maxCharacters-len(notes))
-	summary := "the issue’s text"
+	summary := "the " + t.noun + "’s text"
 	if t.included > 0 {
 		summary += " and " + english.Plural(t.included, "comment", "")
 	}

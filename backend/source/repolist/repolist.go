@@ -124,11 +124,26 @@ func (r *Reading) CatchingUp() bool {
 func (r *Reading) Path(address string) string { return github.RepoPath(r.position.Repo.Name) + address }
 
 // Identity names the repository in keys and subjects. A rename does not change it.
-func (r *Reading) Identity() string { return fmt.Sprintf("%s/%d", r.Repo.Host, r.position.Repo.ID) }
+func (r *Reading) Identity() string { return Identity(r.Repo.Host, r.position.Repo) }
+
+// Identity names a host's repository in keys and subjects.
+func Identity(host string, repo github.Repository) string { return fmt.Sprintf("%s/%d", host, repo.ID) }
+
+// Repository is the repository as it was last read.
+func (r *Reading) Repository() github.Repository { return r.position.Repo }
 
 // Has reports whether the trigger already has the event.
 func (r *Reading) Has(watch source.Watch, key string) bool {
 	return r.Known != nil && r.Known(watch.TriggerID, key)
+}
+
+// Edits lists what this computer has done to a subject. An edit is stored before it is sent, so asking after
+// a change has been read misses none.
+func (r *Reading) Edits(subject string) ([]github.Edit, error) {
+	if r.Own == nil {
+		return nil, nil
+	}
+	return r.Own(subject)
 }
 
 // Filtered gives visit the pages of a list below the repository, until it returns false. It gives none

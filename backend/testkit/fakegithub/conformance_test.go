@@ -20,12 +20,16 @@ func TestEveryRouteConforms(t *testing.T) {
 	r.LabelAs("triage[bot]", full, "bug")
 	r.Assign(full, Teammate)
 	r.Unassign(full, Teammate)
-	r.Comment(full, Stranger, "Me too")
+	said := r.Comment(full, Stranger, "Me too")
+	s.AddBoard("acme", "Roadmap", "Todo").Move(r, full, "Todo")
+	s.AddBoard(Teammate, "Chores")
 	r.CloseIssue(full)
 	r.Reopen(full)
 	r.CloseIssue(r.OpenIssue(Issue{Title: "Bare", Author: Stranger}))
 	pull := r.OpenIssue(Issue{Title: "Pull", PullRequest: true, Labels: []string{"bug"}, Assignees: []string{Teammate}})
 	r.CloseIssue(r.OpenIssue(Issue{Title: "Closed pull", PullRequest: true}))
+	fork := r.OpenIssue(Issue{Title: "Fork", PullRequest: true, Fork: true, Author: Stranger})
+	s.get(200, fmt.Sprint(acme, "/pulls/", fork))
 	review := r.Review(pull, Review{Body: "Not yet", Lines: []LineComment{{Path: "a.txt", Line: "a", Body: "Why?"}}})
 	r.DismissReview(pull, r.Review(pull, Review{Author: Stranger}))
 	r.Merge(pull)
@@ -48,13 +52,13 @@ func TestEveryRouteConforms(t *testing.T) {
 
 	fill := strings.NewReplacer(
 		"{owner}", "acme", "{repo}", "api", "{username}", Teammate, "{name}", "bug", "{branch}", "fix/it", "{workflow_id}", "ci.yml",
-		"{run_id}", fmt.Sprint(failed), "{attempt_number}", "1", "{job_id}", job,
+		"{run_id}", fmt.Sprint(failed), "{attempt_number}", "1", "{job_id}", job, "{org}", "acme", "{project_number}", "1", "{comment_id}", fmt.Sprint(said),
 		"{issue_number}", fmt.Sprint(full), "{pull_number}", fmt.Sprint(pull), "{review_id}", fmt.Sprint(review))
 	// everyRoute asks each route under prefix, and wants status from it.
 	everyRoute := func(prefix string, status func(*route) int, headers ...string) {
 		for _, rt := range routes {
 			if strings.HasPrefix(rt.path, prefix) {
-				body := cmp.Or(map[string]string{"labels": `{"name":"new"}`, "assignees": `{"assignees":["teammate"]}`}[path.Base(rt.path)], pullBody("fix/it"))
+				body := cmp.Or(map[string]string{"labels": `{"name":"new"}`, "comments": `{"body":"Seen"}`, "assignees": `{"assignees":["teammate"]}`}[path.Base(rt.path)], pullBody("fix/it"))
 				s.do(status(rt), rt.method, fill.Replace(rt.path), body, headers...)
 			}
 		}

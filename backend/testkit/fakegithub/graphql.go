@@ -46,29 +46,34 @@ type Mutation struct {
 	Labels []string
 }
 
-// Mutations holds a GraphQL request and its variables to GitHub's published schema, and returns what it asks
-// for in order. Anything but adding and removing labels is an error.
-func Mutations(body io.Reader) (mutations []Mutation, err error) {
+// parse holds a GraphQL request and its variables to GitHub's published schema.
+func parse(body io.Reader) (*ast.OperationDefinition, map[string]any, error) {
 	var request struct {
 		Query     string
 		Variables map[string]any
 	}
 	schema, err := graphQLSchema()
 	if err = errors.Join(err, json.NewDecoder(body).Decode(&request)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	document, problems := gqlparser.LoadQueryWithRules(schema, request.Query, nil)
 	if len(problems) > 0 {
-		return nil, problems
+		return nil, nil, problems
 	}
 	if len(document.Operations) != 1 {
-		return nil, errors.New("only one operation is served")
+		return nil, nil, errors.New("only one operation is served")
 	}
 	variables, err := validator.VariableValues(schema, document.Operations[0], request.Variables)
+	return document.Operations[0], variables, err
+}
+
+// Mutations returns what a valid GraphQL request asks for, in order. Anything but adding and removing labels is an error.
+func Mutations(body io.Reader) (mutations []Mutation, err error) {
+	operation, variables, err := parse(body)
 	if err != nil {
 		return nil, err
 	}
-	for _, selection := range document.Operations[0].SelectionSet {
+	for _, selection := range operation.SelectionSet {
 		field, ok := selection.(*ast.Field)
 		if !ok || field.Name != "addLabelsToLabelable" && field.Name != "removeLabelsFromLabelable" {
 			return nil, errors.New("only adding and removing labels is served")
@@ -76,19 +81,17 @@ func Mutations(body io.Reader) (mutations []Mutation, err error) {
 		if include := field.Directives.ForName("include"); include != nil && include.ArgumentMap(variables)["if"] == false {
 			continue
 		}
-		var arguments struct {
-			Input struct {
-				LabelableID string
-				LabelIDs    []string
-			}
-		}
-		encoded, err := json.Marshal(field.ArgumentMap(variables))
-		if err = errors.Join(err, json.Unmarshal(encoded, &arguments)); err != nil {
-			return nil, err
-		}
-		mutations = append(mutations, Mutation{field.Alias, field.Name == "addLabelsToLabelable", arguments.Input.LabelableID, arguments.Input.LabelIDs})
+		mutations = append(mutations, labelMutation(field.Alias, field.Name == "addLabelsToLabelable", field.ArgumentMap(variables)))
 	}
 	return mutations, nil
+}
+
+func labelMutation(key string, add bool, args arguments) Mutation {
+	in := decode[struct {
+		LabelableID string
+		LabelIDs    []string
+	}](args["input"])
+	return Mutation{key, add, in.LabelableID, in.LabelIDs}
 }
 
 // serveGraphQL answers 200 to a refusal and to the primary rate limit, as GitHub does.
@@ -96,27 +99,16 @@ func (s *Server) serveGraphQL(req *http.Request) answer {
 	if !s.tokens[tokenOf(req)] {
 		return refusal(http.StatusUnauthorized, "Bad credentials")
 	}
-	mutations, err := Mutations(req.Body)
+	operation, variables, err := parse(req.Body)
 	if err != nil {
 		return s.unexpected(req, http.StatusBadRequest, err.Error())
 	}
 	if s.budget.advance(s.now()); s.budget.limit.Secondary {
 		return s.budget.spend(s.now(), nil)
 	}
-	data, failures, remaining := object{}, []object{}, HourlyLimit
-	if s.budget.used >= HourlyLimit {
-		mutations, data, remaining = nil, nil, 0
-		failures = append(failures, object{"type": "RATE_LIMITED", "message": "API rate limit exceeded"})
-	}
-	for _, m := range mutations {
-		data[m.Key] = object{"clientMutationId": nil}
-		if kind, message := s.mutate(m); kind != "" {
-			data[m.Key], failures = nil, append(failures, object{"type": kind, "message": message, "path": []string{m.Key}})
-		}
-	}
-	body := object{"data": data}
-	if len(failures) > 0 {
-		body["errors"] = failures
+	body, remaining := object{"errors": []object{{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}}}, 0
+	if s.budget.used < HourlyLimit {
+		body, remaining = s.execute(tokenOf(req), operation, variables), HourlyLimit
 	}
 	a := jsonAnswer(http.StatusOK, body)
 	a.header.Set("X-Ratelimit-Limit", strconv.Itoa(HourlyLimit))
@@ -126,29 +118,27 @@ func (s *Server) serveGraphQL(req *http.Request) answer {
 	return a
 }
 
-// mutate returns the type and message of its error, if it has one.
-func (s *Server) mutate(m Mutation) (kind, message string) {
-	const unknown = "Could not resolve to a node with the global id of '%s'"
+func (s *Server) mutate(m Mutation) any {
 	for _, r := range s.repos {
 		at := slices.IndexFunc(r.issues, func(i *issue) bool { return i.listed() && nodeID("I", i.id) == m.Issue })
 		if at < 0 || r.revoked {
 			continue
 		}
 		if !r.canPush(Maintainer) {
-			return "FORBIDDEN", Maintainer + " does not have the correct permissions to execute `" + m.Key + "`"
+			return objection{"FORBIDDEN", Maintainer + " does not have the correct permissions to execute `" + m.Key + "`"}
 		}
 		clear(r.tags)
 		for _, id := range m.Labels {
 			switch l := slices.IndexFunc(r.labels, func(l label) bool { return nodeID("LA", l.id) == id }); {
 			case l < 0:
-				return "NOT_FOUND", fmt.Sprintf(unknown, id)
+				return noNode(id)
 			case m.Add:
 				r.label(r.issues[at], r.labels[l].name, Maintainer)
 			default:
 				r.unlabel(r.issues[at], r.labels[l].name)
 			}
 		}
-		return "", ""
+		return object{"clientMutationId": nil}
 	}
-	return "NOT_FOUND", fmt.Sprintf(unknown, m.Issue)
+	return noNode(m.Issue)
 }

@@ -19,6 +19,9 @@ type Issue struct {
 	Association string
 	// PullRequest opens a pull request from a new branch, which the list of issues includes.
 	PullRequest bool
+	// Files are what the pull request changes. With Fork its branch is in a fork, so that only its pull ref is here.
+	Files map[string]string
+	Fork  bool
 }
 
 type issue struct {
@@ -48,7 +51,7 @@ type event struct {
 
 type comment struct {
 	id           int64
-	at           time.Time
+	at, updated  time.Time
 	author, body string
 }
 
@@ -57,12 +60,22 @@ func (r *Repo) OpenIssue(spec Issue) int {
 	var p *pull
 	if spec.PullRequest {
 		r.server.mu.Lock()
-		p = &pull{head: fmt.Sprint("patch-", r.server.nextID()), base: r.defaultBranch}
+		p = &pull{head: fmt.Sprint("patch-", r.server.nextID()), base: r.defaultBranch, fork: spec.Fork}
 		r.server.mu.Unlock()
-		p.sha = r.Commit(p.head, map[string]string{p.head + ".txt": spec.Title + "\n"})
+		if spec.Files == nil {
+			spec.Files = map[string]string{p.head + ".txt": spec.Title + "\n"}
+		}
+		p.sha = r.Commit(p.head, spec.Files)
 	}
 	defer r.change()()
-	return r.open(spec, p).number
+	number := r.open(spec, p).number
+	if p != nil {
+		r.mustGit("", "update-ref", fmt.Sprintf("refs/pull/%d/head", number), p.sha)
+	}
+	if p != nil && p.fork {
+		r.mustGit("", "update-ref", "-d", "refs/heads/"+p.head)
+	}
+	return number
 }
 
 func (r *Repo) open(spec Issue, p *pull) *issue {
@@ -128,14 +141,6 @@ func (r *Repo) Unassign(number int, login string) {
 		r.record(i, event{kind: "unassigned", actor: Maintainer, assignee: i.assignees[at]})
 		i.assignees = slices.Delete(i.assignees, at, at+1)
 	}
-}
-
-// Comment adds a comment to an issue.
-func (r *Repo) Comment(number int, author, body string) {
-	defer r.change()()
-	i := r.mustIssue(number)
-	i.updated = r.server.now()
-	i.comments = append(i.comments, comment{id: r.server.nextID(), at: i.updated, author: author, body: body})
 }
 
 // CloseIssue closes an issue or a pull request.

@@ -110,38 +110,39 @@ func onIssue(serve func(*call, *issue) answer) func(*call) answer {
 
 func getIssue(c *call, i *issue) answer { return jsonAnswer(http.StatusOK, c.repo.issueJSON(i)) }
 
-func listEvents(c *call, i *issue) answer {
-	return page(c, "", i.events, func(e event) object {
-		o := object{
-			"id": e.id, "node_id": nodeID("E", e.id), "url": c.repo.api("issues/events", e.id), "event": e.kind,
-			"actor": userJSON(e.actor), "created_at": e.at, "commit_id": nil, "commit_url": nil, "performed_via_github_app": nil,
+func listEvents(c *call, i *issue) answer { return page(c, "", i.events, c.repo.eventJSON) }
+
+// listRepoEvents lists newest first.
+func listRepoEvents(c *call) answer {
+	type entry struct {
+		event
+		on *issue
+	}
+	var entries []entry
+	for _, i := range c.repo.issues {
+		for _, e := range i.events {
+			if i.listed() {
+				entries = append(entries, entry{e, i})
+			}
 		}
-		if e.label != "" {
-			o["label"] = object{"name": e.label, "color": labelColor}
-		}
-		if e.assignee != "" {
-			// On this route GitHub names the assignee as the actor. Only assigner says who did it.
-			o["actor"], o["assignee"], o["assigner"] = userJSON(e.assignee), userJSON(e.assignee), userJSON(e.actor)
-		}
-		return o
-	})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(b.id, a.id) })
+	return page(c, "", entries, func(e entry) object { return c.repo.eventJSON(e.event).with(object{"issue": c.repo.issueJSON(e.on)}) })
 }
 
-func listComments(c *call, i *issue) answer {
-	since, ok := c.since()
-	if !ok {
-		return invalidField("IssueComment", "since")
+func (r *Repo) eventJSON(e event) object {
+	o := object{
+		"id": e.id, "node_id": nodeID("E", e.id), "url": r.api("issues/events", e.id), "event": e.kind,
+		"actor": userJSON(e.actor), "created_at": e.at, "commit_id": nil, "commit_url": nil, "performed_via_github_app": nil,
 	}
-	r := c.repo
-	comments := slices.DeleteFunc(slices.Clone(i.comments), func(m comment) bool { return m.at.Before(since) })
-	return page(c, "", comments, func(m comment) object {
-		return object{
-			"id": m.id, "node_id": nodeID("IC", m.id), "body": m.body, "created_at": m.at, "updated_at": m.at,
-			"user": userJSON(m.author), "author_association": r.association(m.author), "performed_via_github_app": nil,
-			"url": r.api("issues/comments", m.id), "issue_url": r.api("issues", i.number), "html_url": r.web("issues", i.number),
-			"reactions": reactionsJSON(r.api("issues/comments", m.id)),
-		}
-	})
+	if e.label != "" {
+		o["label"] = object{"name": e.label, "color": labelColor}
+	}
+	if e.assignee != "" {
+		// GitHub names the assignee as the actor. Only assigner says who did it.
+		o["actor"], o["assignee"], o["assigner"] = userJSON(e.assignee), userJSON(e.assignee), userJSON(e.actor)
+	}
+	return o
 }
 
 // threadJSON is what issues and pull requests have in common.

@@ -20,11 +20,11 @@ type Pull struct {
 }
 
 type pull struct {
-	head, base string
-	sha        string // The head when it was opened, which stands in once the branch is gone.
-	draft      bool
-	merged     time.Time
-	reviews    []*review
+	head, base  string
+	sha         string // The head when it was opened, which stands in once the branch is gone.
+	draft, fork bool
+	merged      time.Time
+	reviews     []*review
 }
 
 // Pulls returns every pull request, oldest first.
@@ -144,6 +144,11 @@ func (r *Repo) pullJSON(i *issue, heads map[string]string) object {
 		"merge_commit_sha": nil, "auto_merge": nil, "issue_url": r.api("issues", i.number),
 		"statuses_url": r.api("statuses", head), "review_comment_url": r.api("pulls/comments{/number}"),
 	}).withLinks(r.api("pulls", i.number), "commits review_comments=comments")
+	if i.pull.fork {
+		_, name, _ := strings.Cut(r.name, "/")
+		fork := r.json().with(minimalRepoJSON(i.id, i.author+"/"+name, true))
+		o["head"] = side(i.pull.head, head).with(object{"label": i.author + ":" + i.pull.head, "user": fork["owner"], "repo": fork})
+	}
 	links := object{"self": object{"href": o["url"]}}
 	for name := range strings.FieldsSeq("html issue comments review_comments review_comment commits statuses") {
 		links[name] = object{"href": o[name+"_url"]}

@@ -151,7 +151,7 @@ func TestCreatingPulls(t *testing.T) {
 func TestUnexpectedRequestsAreProblems(t *testing.T) {
 	s := newScene(t)
 	for target, status := range map[string]int{
-		"/graphql": 404, acme + "/issues/events": 404, acme + "/actions/runs?sort=updated": 400,
+		"/graphql": 404, acme + "/issues/labels": 404, acme + "/actions/runs?sort=updated": 400,
 		acme + "/actions/runs?status=startup_failure": 400, webURL + "/acme/api/issues": 404, "http://elsewhere.localhost/": 502,
 	} {
 		s.get(status, target)

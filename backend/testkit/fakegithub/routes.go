@@ -22,6 +22,8 @@ const (
 
 var routes = []*route{
 	{method: "GET", path: "/user", serve: getUser},
+	{method: "GET", path: "/orgs/{org}/projectsV2/{project_number}", serve: getBoard},
+	{method: "GET", path: "/users/{username}/projectsV2/{project_number}", serve: getBoard},
 	{method: "GET", path: repoPath, serve: getRepo},
 	{method: "GET", path: repoPath + "/collaborators", query: paging + " affiliation permission", serve: listCollaborators},
 	{method: "GET", path: repoPath + "/collaborators/{username}/permission", serve: getPermission},
@@ -37,6 +39,10 @@ var routes = []*route{
 	{method: "GET", path: repoPath + "/actions/runs/{run_id}/attempts/{attempt_number}/jobs", query: paging, serve: listJobs},
 	{method: "GET", path: repoPath + "/actions/jobs/{job_id}/logs", serve: getJobLog},
 	{method: "GET", path: repoPath + "/issues", query: paging + " state labels assignee creator sort direction since", serve: listIssues},
+	{method: "GET", path: repoPath + "/issues/events", query: paging, serve: listRepoEvents},
+	{method: "GET", path: repoPath + "/issues/comments", query: paging + " sort direction", serve: listRepoComments},
+	{method: "GET", path: repoPath + "/issues/comments/{comment_id}", serve: getComment},
+	{method: "POST", path: repoPath + "/issues/{issue_number}/comments", serve: onIssue(createComment)},
 	{method: "GET", path: repoPath + "/issues/{issue_number}", serve: onIssue(getIssue)},
 	{method: "GET", path: repoPath + "/issues/{issue_number}/events", query: paging, serve: onIssue(listEvents)},
 	{method: "GET", path: repoPath + "/issues/{issue_number}/comments", query: paging + " since", serve: onIssue(listComments)},
@@ -74,7 +80,7 @@ func matchPath(pattern, path string) (map[string]string, bool) {
 		switch {
 		case !ok || err != nil || got == "" || !placeholder && got != want:
 			return nil, false
-		// Otherwise /issues/events, which is not served, would pass for an issue that does not exist.
+		// Otherwise a list below /issues that is not served would pass for an issue that does not exist.
 		case strings.HasSuffix(want, "_number}") && strings.Trim(got, "0123456789") != "":
 			return nil, false
 		case placeholder:

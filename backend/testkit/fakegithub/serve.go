@@ -35,6 +35,8 @@ type Request struct {
 	Status int
 	// Counted says whether it used up some of the primary rate limit.
 	Counted bool
+	// GraphQLQuery is true for a GraphQL request that changes nothing.
+	GraphQLQuery bool
 }
 
 type answer struct {
@@ -55,9 +57,14 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request) {
 	s.mu.Unlock()
 	defer s.handlers.Done()
 
+	// net/http notices a client leaving only once the body is read, and CGI refuses the chunks of a large push.
+	body, err := io.ReadAll(req.Body)
+	req.Body, req.ContentLength, req.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	entry.GraphQLQuery = entry.Path == "/graphql" && bytes.Contains(body, []byte(`"query":"query`))
+
 	gate := s.takeGate(entry)
 	var a answer
-	if s.admit(req, entry, gate) {
+	if err == nil && s.admit(req, entry, gate) {
 		a = s.answer(req, entry)
 	}
 	entry.Status, entry.Counted = a.status, a.counted
@@ -91,13 +98,6 @@ func kindOf(req *http.Request) Kind {
 
 // admit takes a request across the network, and reports whether it got to the other side.
 func (s *Server) admit(req *http.Request, entry Request, gate *Gate) bool {
-	// net/http notices a client leaving only once the body is read, and CGI refuses the chunks of a large push.
-	body, err := io.ReadAll(req.Body)
-	if err != nil {
-		return false
-	}
-	req.Body, req.ContentLength, req.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
-
 	if gate != nil && !gate.afterEffect && !gate.wait(req.Context(), entry) {
 		return false
 	}

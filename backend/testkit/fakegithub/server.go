@@ -67,6 +67,8 @@ type Server struct {
 	repos    map[int64]*Repo
 	names    map[string]*Repo // By lower-case name, former names included.
 	tokens   map[string]bool
+	scopes   map[string][]string // By token, for those that lack some.
+	boards   []*Board
 	links    map[string]logLink
 	faults   faults
 	budget   budget
@@ -101,6 +103,7 @@ func New(dir string) (*Server, error) {
 		repos:   map[int64]*Repo{},
 		names:   map[string]*Repo{},
 		tokens:  map[string]bool{Token: true},
+		scopes:  map[string][]string{},
 		links:   map[string]logLink{},
 	}
 	s.transport = &http.Transport{Proxy: http.ProxyURL(s.proxy)}

@@ -37,7 +37,7 @@ func (r *Repo) Relabellings(number int) (changes []string) {
 }
 
 // Writes matches the API requests that may change something.
-func Writes(r Request) bool { return r.Kind == REST && r.Method != http.MethodGet }
+func Writes(r Request) bool { return r.Kind == REST && r.Method != http.MethodGet && !r.GraphQLQuery }
 
 func getLabel(c *call) answer {
 	at := indexOfLabel(c.repo.labels, c.params["name"])

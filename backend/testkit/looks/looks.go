@@ -115,6 +115,8 @@ type Poll struct {
 	Found source.Found
 	// Rows holds every event by trigger, those marked as seen included.
 	Rows map[string][]source.Event
+	// Own holds this computer's edits, by subject.
+	Own map[string][]github.Edit
 
 	tb testing.TB
 }
@@ -139,6 +141,7 @@ func (p *Poll) Pause(id string) {
 func (p *Poll) Try() (source.Found, error) {
 	return p.Source.Look(p.tb.Context(), source.Look{
 		Repo: source.Repo{Host: fakegithub.Host, Name: p.Name}, Watches: p.Watches, State: p.State, Now: p.Clock.Now(), Known: p.known,
+		Own: func(subject string) ([]github.Edit, error) { return p.Own[subject], nil },
 	})
 }
 

@@ -70,6 +70,18 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 		for i := range number(ts, args[1]) {
 			s.Repo.OpenIssue(fakegithub.Issue{Title: fmt.Sprint("Issue ", i+1), Labels: []string{"switchboard"}})
 		}
+	case "label": // NUMBER LABEL
+		s.Repo.Label(number(ts, args[1]), args[2])
+	case "comment": // NUMBER AUTHOR TEXT
+		s.Repo.Comment(number(ts, args[1]), args[2], args[3])
+	case "board": // OWNER TITLE STATUS...
+		s.GitHub.AddBoard(args[1], args[2], args[3:]...)
+	case "move": // NUMBER BOARD STATUS
+		s.GitHub.Board(args[2]).Move(s.Repo, number(ts, args[1]), args[3])
+	case "drop-status": // BOARD STATUS
+		s.GitHub.Board(args[1]).DeleteStatus(args[2])
+	case "scopes": // SCOPE...
+		s.GitHub.SetScopes(fakegithub.Token, args[1:]...)
 	case "commit": // BRANCH FILE CONTENT
 		s.Repo.Commit(args[1], map[string]string{args[2]: args[3] + "\n"})
 	case "run": // BRANCH WORKFLOW CONCLUSION LOG

@@ -15,6 +15,7 @@ import (
 type command struct {
 	Do     string
 	Name   string
+	Names  []string
 	Text   string
 	Number int
 	On     bool
@@ -39,6 +40,14 @@ func (s scene) do(c command) (any, error) {
 		s.Repo.Label(c.Number, c.Name)
 	case "assign":
 		s.Repo.Assign(c.Number, c.Name)
+	case "comment":
+		s.Repo.Comment(c.Number, fakegithub.Maintainer, c.Text)
+	case "addBoard":
+		s.GitHub.AddBoard(c.Name, c.Text, c.Names...)
+	case "move":
+		s.GitHub.Board(c.Name).Move(s.Repo, c.Number, c.Text)
+	case "scopes":
+		s.GitHub.SetScopes(fakegithub.Token, c.Names...)
 	case "addWorkflow":
 		s.Repo.AddWorkflow(c.Name)
 	case "failRun":
