@@ -112,6 +112,11 @@ func (e *Engine) refreshProject(ctx context.Context, ref string) (project.Projec
 	if err != nil {
 		return was, err
 	}
+	if was.CloneFrom != "" {
+		if _, err := e.keeper.Open(ctx, &was); err != nil {
+			return was, err
+		}
+	}
 	now := was
 	if err := readCheckout(ctx, &now); err != nil {
 		return was, was.Missing(err)
@@ -244,7 +249,7 @@ func (e *Engine) ApproveCommand(_ context.Context, in ApproveCommand) (project.P
 	})
 }
 
-// RemoveProject forgets a project, after saving and removing its worktrees.
+// RemoveProject forgets a project, after saving and removing its worktrees and deleting those of its residents.
 func (e *Engine) RemoveProject(ctx context.Context, in Ref) (project.Project, error) {
 	p, err := e.store.Project(in.ID)
 	if err != nil {
@@ -265,6 +270,9 @@ func (e *Engine) RemoveProject(ctx context.Context, in Ref) (project.Project, er
 		if _, _, err := e.keeper.Clean(ctx, p.ID, e.now()); err != nil {
 			return p, fault.New(fault.Conflict, "%v", err)
 		}
+	}
+	if err := e.offboard(ctx, p.ID); err != nil {
+		return p, err
 	}
 	return p, e.store.Write(func(tx *store.Tx) error {
 		if err := idle(tx.Queries); err != nil {

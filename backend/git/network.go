@@ -13,6 +13,15 @@ import (
 // transfer, and asks gh for a login after the user's own credential helpers.
 func (r Repo) Networked(ctx context.Context, args ...string) (Command, error) {
 	remotes, err := r.Remotes(ctx)
+	return reaching(remotes, r.Dir, args), err
+}
+
+// Reaching is Networked for a folder that does not have the address as a remote yet.
+func Reaching(address, dir string, args ...string) Command {
+	return reaching([]Remote{{URL: address}}, dir, args)
+}
+
+func reaching(remotes []Remote, dir string, args []string) Command {
 	config := []string{"http.lowSpeedLimit=1", "http.lowSpeedTime=60"}
 	for _, remote := range remotes {
 		// Only these hosts: gh gives GH_ENTERPRISE_TOKEN to any host that asks, and a submodule can name any.
@@ -20,7 +29,7 @@ func (r Repo) Networked(ctx context.Context, args ...string) (Command, error) {
 			config = append(config, "credential.https://"+u.Host+".helper=!gh auth git-credential")
 		}
 	}
-	return Command{Dir: r.Dir, Args: args, Config: config, Timeout: Slow}, err
+	return Command{Dir: dir, Args: args, Config: config, Timeout: Slow}
 }
 
 // An address can hold a password, and words that look like a cause.

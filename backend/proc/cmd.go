@@ -21,6 +21,7 @@ type Cmd struct {
 	// Without it, daemons such as git's credential cache live on.
 	Contained bool
 
+	lowly   bool
 	tree    *tree
 	relays  []*relay
 	started chan struct{}
@@ -29,7 +30,7 @@ type Cmd struct {
 
 // Command is exec.CommandContext for a Cmd.
 func Command(ctx context.Context, name string, args ...string) *Cmd {
-	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...)}
+	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...), lowly: ctx.Value(backgroundKey{}) != nil}
 	c.SysProcAttr, c.ExtraFiles = attributes(), closedFiles()
 	c.WaitDelay = pipeDelay
 	c.Cancel = func() error {
@@ -59,6 +60,9 @@ func (c *Cmd) Start() error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := c.startRelayed()
+		if err == nil && c.lowly {
+			lower(c.Process.Pid)
+		}
 		result <- err
 		if err == nil {
 			<-c.waited

@@ -32,6 +32,10 @@ type Project struct {
 	Commands Commands        `json:"commands" gorm:"serializer:json"`
 	// Imported has the lines of Commands that came from a settings file.
 	Imported Commands `json:"-" gorm:"serializer:json"`
+	// Detected has the lines that onboarding chose. They rank last, and need approval as those from a file do.
+	Detected Commands `json:"-" gorm:"serializer:json"`
+	// CloneFrom is the address to clone, for as long as the folder is not there yet.
+	CloneFrom string `json:"-"`
 	// Approved has, for each row, the line from a file that the user has seen and allowed.
 	Approved  Commands   `json:"-" gorm:"serializer:json"`
 	CreatedAt stamp.Time `json:"createdAt"`
@@ -94,6 +98,20 @@ func (p *Project) Type(typed Commands) {
 			p.Imported.Set(name, "")
 		}
 	}
+}
+
+// Give sets one row. A line that the user did not give themselves waits for their approval.
+func (p *Project) Give(name CommandName, line string, byUser bool) {
+	line = strings.TrimSpace(line)
+	if line == "" {
+		p.Detected.Set(name, "")
+	}
+	if byUser {
+		p.Imported.Set(name, "")
+	} else if line != p.Commands.Line(name) {
+		p.Imported.Set(name, line)
+	}
+	p.Commands.Set(name, line)
 }
 
 // Missing returns the way out if the project's folder is gone, and otherwise cause.

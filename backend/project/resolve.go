@@ -14,6 +14,8 @@ type InForce struct {
 	Commands Commands `json:"commands"`
 	// Offered has the lines that came from a file. Each is in Commands too once it is approved.
 	Offered Commands `json:"offered"`
+	// Detected has the lines of Offered that onboarding chose.
+	Detected Commands `json:"detected"`
 	// Shared is what the repository's file gives as defaults.
 	Shared session.Choices `json:"shared"`
 	// Problem says what is wrong with that file, or is ignored in it.
@@ -30,6 +32,10 @@ func (p Project) Resolve() InForce {
 	for _, name := range Install.Values() {
 		own := p.Commands.Line(name)
 		line := cmp.Or(own, file.commands.Line(name))
+		if detected := p.Detected.Line(name); line == "" && detected != Nothing {
+			line = detected
+			force.Detected.Set(name, line)
+		}
 		typed := own != "" && own != p.Imported.Line(name)
 		if !typed {
 			force.Offered.Set(name, line)
@@ -50,8 +56,12 @@ func (p Project) Described() Project {
 // Line returns the line to run for a row, which may be empty, or a fault if it waits for approval.
 func (f InForce) Line(name CommandName) (string, error) {
 	if f.Commands.Line(name) == "" && f.Offered.Line(name) != "" {
-		return "", fault.New(fault.NeedsUser, "The %[1]s command did not run, because it came from a file and you have not approved it as it is now. "+
-			"Read it in the project's settings, or with `switchboard project approve-command %[1]s`.", name)
+		origin := "came from a file"
+		if f.Detected.Line(name) != "" {
+			origin = "was detected"
+		}
+		return "", fault.New(fault.NeedsUser, "The %[1]s command did not run, because it %[2]s and you have not approved it as it is now. "+
+			"Read it in the project's settings, or with `switchboard project approve-command %[1]s`.", name, origin)
 	}
 	return f.Commands.Line(name), nil
 }

@@ -3,17 +3,31 @@ package store
 import (
 	"gorm.io/gorm"
 
+	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/project"
+	"switchboard/backend/source"
 )
 
 var projects = table{name: "projects", noun: "project", label: "name", command: "project list"}
 
 func (q Queries) projects() *gorm.DB { return q.db.Table("projects") }
 
-// Project finds a project by id, name or the start of its id.
+// Project finds a project by id, name or the start of its id, or else by its repository: OWNER/NAME or a link.
 func (q Queries) Project(ref string) (project.Project, error) {
-	return byRef[project.Project](q, projects, q.projects, ref, "")
+	p, err := byRef[project.Project](q, projects, q.projects, ref, "")
+	if repo, named := project.ParseAddress(ref); named && fault.Is(err, fault.NotFound) {
+		if p, ok, err := q.ProjectWith(repo); ok || err != nil {
+			return p, err
+		}
+	}
+	return p, err
+}
+
+// ProjectWith finds a repository's project: the onboarded one, or else the oldest. An empty host stands for any.
+func (q Queries) ProjectWith(repo source.Repo) (project.Project, bool, error) {
+	return first[project.Project](q.projects().Where("repo = ? COLLATE NOCASE AND ? IN ('', host)", repo.Name, repo.Host).
+		Order("id NOT IN (SELECT id FROM registrations), seq"))
 }
 
 // Projects lists a page of projects.
@@ -34,7 +48,7 @@ func (tx *Tx) SaveProject(p project.Project) error {
 
 // RemoveProject forgets a project with its triggers and sessions. Its starts still count against the day's limit.
 func (tx *Tx) RemoveProject(id string) error {
-	for _, topic := range []feed.Topic{feed.Projects, feed.Triggers, feed.Sessions, feed.Worktrees} {
+	for _, topic := range []feed.Topic{feed.Projects, feed.Triggers, feed.Sessions, feed.Worktrees, feed.Residents} {
 		tx.Touch(topic, "")
 	}
 	if err := tx.db.Exec("DELETE FROM triggers WHERE project_id = ?", id).Error; err != nil {

@@ -4,6 +4,7 @@ import (
 	"gorm.io/gorm"
 
 	"switchboard/backend/feed"
+	"switchboard/backend/resident"
 	"switchboard/backend/session"
 	"switchboard/backend/stamp"
 	"switchboard/backend/workspace"
@@ -66,9 +67,10 @@ func (tx *Tx) EditWorkspace(id string, edit func(*workspace.Workspace)) (workspa
 	return w, tx.SaveWorkspace(w)
 }
 
-// WorktreePaths lists the folders of a project's worktrees that have not been removed.
+// WorktreePaths lists the folders of a project's worktrees that have not been removed, with those of its residents.
 func (q Queries) WorktreePaths(projectID string) (paths []string, err error) {
-	err = q.db.Table("workspaces").Where("project_id = ? AND kind = ? AND state <> ?", projectID, workspace.Worktree, workspace.Removed).Pluck("path", &paths).Error
+	err = q.db.Raw(`SELECT path FROM workspaces WHERE project_id = ? AND kind = ? AND state <> ?
+		UNION SELECT path FROM residents WHERE project_id = ? AND state = ?`, projectID, workspace.Worktree, workspace.Removed, projectID, resident.Warm).Scan(&paths).Error
 	return paths, err
 }
 

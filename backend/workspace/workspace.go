@@ -2,6 +2,8 @@
 package workspace
 
 import (
+	"cmp"
+
 	"switchboard/backend/fault"
 	"switchboard/backend/stamp"
 )
@@ -47,6 +49,9 @@ type Workspace struct {
 	ForkPull int `json:"forkPull,omitzero"`
 	// Binding is such as "resident · acme/api · main@9f31c2a", or says why the start was cold.
 	Binding string `json:"binding,omitzero"`
+	// Tree is the id of the worktree that it took from a resident, and Resident that one's number.
+	Tree     string `json:"-"`
+	Resident int    `json:"resident,omitzero"`
 	// Furnished is true once the copied files, submodules and install command have had their turn.
 	Furnished bool `json:"-"`
 	// SavedRef holds what was uncommitted or unpushed when the worktree was removed.
@@ -64,6 +69,9 @@ type Workspace struct {
 	InUse        bool       `json:"inUse" gorm:"->"`
 	ActiveAt     stamp.Time `json:"activeAt" gorm:"->"`
 }
+
+// TreeID is the id by which the repository knows its worktree.
+func (w Workspace) TreeID() string { return cmp.Or(w.Tree, w.ID) }
 
 // ErrFork refuses what would run or publish a fork's code.
 var ErrFork = fault.New(fault.Forbidden, "This is the head of a pull request from a fork, so Switchboard runs nothing in it and pushes nothing from it. Read it, then use a terminal.")

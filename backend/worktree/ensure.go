@@ -36,13 +36,18 @@ type Worktree struct {
 }
 
 // Ensure makes the worktree unless it is there, in which case it runs no git. It can be repeated after
-// a crash at any point, and it rebuilds a folder that was deleted. A folder at the path that holds
-// anything else is a fault.Conflict.
+// a crash at any point, and it rebuilds a folder that was deleted. It takes over a spare that has the
+// id. A folder at the path that holds anything else is a fault.Conflict.
 func Ensure(ctx context.Context, repo git.Repo, spec Spec) (tree Worktree, err error) {
 	err = withRecord(ctx, repo, spec.ID, func(r *record) error {
 		if r.Phase == absent {
 			if r.Path, err = realPath(spec.Path); err != nil {
 				return err
+			}
+		}
+		if r.Phase == spare && r.adopt(ctx, spec) != nil {
+			if r.Phase = scrap; ctx.Err() != nil {
+				return ctx.Err()
 			}
 		}
 		if tree.Made = r.Phase != ready || !r.linked(); tree.Made {
@@ -80,6 +85,7 @@ func (r *record) build(ctx context.Context, spec Spec) error {
 	if r.occupied() {
 		return r.foreign()
 	}
+	r.Installed = ""
 	saved, err := r.readSaved(ctx, spec.Saved)
 	if err != nil {
 		return err
@@ -112,8 +118,7 @@ func (r *record) create(ctx context.Context, spec Spec, saved snapshot) error {
 		if err := r.claimBranch(ctx, spec, saved); err != nil {
 			return err
 		}
-		_, err := git.Run(ctx, r.repo.Dir, "worktree", "add", "--quiet", "--no-checkout", "--detach", "--lock", "--reason", r.mark(), "--", r.Path, "refs/heads/"+r.Branch)
-		if err != nil {
+		if err := r.add(ctx, "refs/heads/"+r.Branch); err != nil {
 			return err
 		}
 		return r.attach(ctx, saved)
@@ -121,6 +126,16 @@ func (r *record) create(ctx context.Context, spec Spec, saved snapshot) error {
 	if err != nil {
 		return err
 	}
+	return r.complete(ctx, saved)
+}
+
+// add has git make an empty worktree, which stays locked until it is complete.
+func (r *record) add(ctx context.Context, revision string) error {
+	_, err := git.Run(ctx, r.repo.Dir, "worktree", "add", "--quiet", "--no-checkout", "--detach", "--lock", "--reason", r.mark(), "--", r.Path, revision)
+	return err
+}
+
+func (r *record) complete(ctx context.Context, saved snapshot) error {
 	if err := r.fill(ctx, saved); err != nil {
 		return err
 	}
@@ -171,7 +186,8 @@ func (r *record) refill(ctx context.Context, admin string, saved snapshot) error
 	}
 	err := errors.Join(os.MkdirAll(r.Path, 0o750),
 		os.WriteFile(filepath.Join(r.Path, ".git"), []byte("gitdir: "+filepath.ToSlash(admin)+"\n"), 0o600),
-		os.RemoveAll(filepath.Join(admin, "index.lock")), os.RemoveAll(filepath.Join(admin, furnishedFile)))
+		os.RemoveAll(filepath.Join(admin, "index.lock")), os.RemoveAll(filepath.Join(admin, furnishedFile)),
+		os.RemoveAll(filepath.Join(admin, submodulesFile)))
 	if err != nil {
 		return err
 	}

@@ -30,15 +30,16 @@ func Furnish(ctx context.Context, repo git.Repo, dir string) error {
 		if exists(done) {
 			return nil
 		}
-		if err := errors.Join(copyIncluded(ctx, repo.Dir, dir, admin), checkOutSubmodules(ctx, repo, dir)); err != nil {
+		if err := errors.Join(copyIncluded(ctx, repo.Dir, dir, admin), checkOutSubmodules(ctx, repo, dir, admin)); err != nil {
 			return err
 		}
 		return os.WriteFile(done, nil, 0o600)
 	})
 }
 
-func checkOutSubmodules(ctx context.Context, repo git.Repo, dir string) error {
-	if !exists(filepath.Join(dir, ".gitmodules")) {
+func checkOutSubmodules(ctx context.Context, repo git.Repo, dir, admin string) error {
+	done := filepath.Join(admin, submodulesFile)
+	if !exists(filepath.Join(dir, ".gitmodules")) || exists(done) {
 		return nil
 	}
 	// This step alone writes the configuration that all worktrees share.
@@ -53,7 +54,10 @@ func checkOutSubmodules(ctx context.Context, repo git.Repo, dir string) error {
 	if err != nil {
 		return err
 	}
-	return git.NetworkFault(cmd.Run(ctx), "fetch a submodule from its remote")
+	if err := git.NetworkFault(cmd.Run(ctx), "fetch a submodule from its remote"); err != nil {
+		return err
+	}
+	return os.WriteFile(done, nil, 0o600)
 }
 
 func copyIncluded(ctx context.Context, project, dir, admin string) error {

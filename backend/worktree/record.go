@@ -16,9 +16,11 @@ import (
 
 // Our files in git's own folder for a worktree, which go when it goes.
 const (
-	ownerFile     = "switchboard-owner"
-	copiedFile    = "switchboard-copied"
-	furnishedFile = "switchboard-furnished"
+	ownerFile      = "switchboard-owner"
+	copiedFile     = "switchboard-copied"
+	furnishedFile  = "switchboard-furnished"
+	submodulesFile = "switchboard-submodules"
+	sealFile       = "switchboard-sealed"
 )
 
 type phase string
@@ -29,6 +31,8 @@ const (
 	// refilling: the folder was deleted by someone else, and is being filled again from its index.
 	refilling phase = "refilling"
 	ready     phase = "ready"
+	// spare: it is warm, and no session has been in it.
+	spare phase = "spare"
 	// absent: nothing at the path is ours.
 	absent phase = ""
 )
@@ -41,6 +45,9 @@ type record struct {
 	Phase  phase  `json:"phase"`
 	// Restored is the saved commit that was last brought back, and is out of date since.
 	Restored string `json:"restored"`
+	// Head is the commit of a spare, and Installed the line that ran in it while what that brought still holds.
+	Head      string `json:"head,omitzero"`
+	Installed string `json:"installed,omitzero"`
 
 	id   string
 	repo git.Repo

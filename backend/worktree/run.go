@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"time"
 
@@ -25,11 +26,17 @@ const cannotExecute, notFound = 126, 127
 // Run runs an approved command line in a checkout until it ends, the time is up or ctx ends, and returns
 // the last 16 KB of its output, also when it fails.
 func Run(ctx context.Context, dir, commandLine string, timeout time.Duration) (string, error) {
+	output := git.Tail{Limit: 16 << 10}
+	err := Stream(ctx, dir, commandLine, timeout, &output)
+	return secret.Redactor(git.Environ())(output.String()), err
+}
+
+// Stream is Run with more variables, for a caller that takes the output as it comes and hides its secrets.
+func Stream(ctx context.Context, dir, commandLine string, timeout time.Duration, output io.Writer, env ...string) error {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	output := git.Tail{Limit: 16 << 10}
 	cmd := proc.Shell(limited, commandLine)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, git.Environ(), &output, &output
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(git.Environ(), env...), output, output
 	cmd.Contained = true
 	err := cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)
@@ -45,5 +52,5 @@ func Run(ctx context.Context, dir, commandLine string, timeout time.Duration) (s
 			err = fmt.Errorf("%w%.0w", err, ErrFailed)
 		}
 	}
-	return secret.Redactor(cmd.Env)(output.String()), err
+	return err
 }

@@ -22,6 +22,8 @@ import (
 type Keeper struct {
 	Store  *store.Store
 	GitHub *github.Hub
+	// DataDir is the data folder, whose disk holds the worktrees.
+	DataDir string
 
 	turns sync.Map // workspace id → chan struct{}, full while someone has the workspace
 }
@@ -51,8 +53,8 @@ func (k *Keeper) With(ctx context.Context, id string, do func(*Place) error) err
 	if place.Project, err = k.Store.Project(place.ProjectID); err != nil {
 		return err
 	}
-	if place.Repo, err = git.Open(ctx, place.Project.Path); err != nil {
-		return place.Project.Missing(err)
+	if place.Repo, err = k.Open(ctx, &place.Project); err != nil {
+		return err
 	}
 	return do(&place)
 }
@@ -92,15 +94,18 @@ func (k *Keeper) Make(ctx context.Context, place *Place, sha string) error {
 	}
 	// Stored first, so that a repeat builds on the same commit and clean-up finds what was half made.
 	if place.BaseSHA == "" {
-		if err := k.Edit(place, func(w *workspace.Workspace) { w.BaseSHA = sha }); err != nil {
+		if err := k.Store.Write(func(tx *store.Tx) error { return k.claim(tx, place, sha) }); err != nil {
 			return err
 		}
 	}
-	tree, err := worktree.Ensure(ctx, place.Repo, worktree.Spec{ID: place.ID, Path: place.Path, Branch: place.Branch, SHA: sha, Saved: place.SavedRef})
+	tree, err := worktree.Ensure(ctx, place.Repo, worktree.Spec{ID: place.TreeID(), Path: place.Path, Branch: place.Branch, SHA: sha, Saved: place.SavedRef})
 	if err != nil || (!tree.Made && place.State == workspace.Ready) {
 		return err
 	}
 	return k.Edit(place, func(w *workspace.Workspace) {
+		if tree.Made && w.Tree != "" && w.State == workspace.Planned {
+			w.Binding = binding(place, sha, "the resident's worktree could not be brought to this commit")
+		}
 		w.State, w.Branch, w.Furnished, w.Bytes = workspace.Ready, tree.Branch, false, 0
 	})
 }
@@ -119,7 +124,7 @@ func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) 
 	switch line, unapproved := place.Project.Resolve().Line(project.Install); {
 	case unapproved != nil:
 		notes = append(notes, session.Message{Text: unapproved.Error()})
-	case line == "":
+	case line == "" || line == worktree.Installed(place.Repo, place.TreeID()):
 	case k.rebuiltWithWork(ctx, place):
 		notes = append(notes, session.Message{Text: "The worktree was rebuilt, and nothing is installed in it. An install would run what Claude has edited, " +
 			"so it waits for you: run it from Changes, or allow it when Claude asks."})

@@ -39,7 +39,7 @@ func (k *Keeper) Clear(ctx context.Context, place *Place) (worktree.Saved, error
 	}
 	// The record names the ref before the folder goes. Otherwise a crash in between would leave a session
 	// that rebuilds its folder without the work.
-	saved, err := worktree.Save(ctx, place.Repo, place.ID)
+	saved, err := worktree.Save(ctx, place.Repo, place.TreeID())
 	if fault.Is(err, fault.NotFound) {
 		return saved, k.Edit(place, func(w *workspace.Workspace) { w.State = workspace.Removed })
 	}
@@ -47,7 +47,7 @@ func (k *Keeper) Clear(ctx context.Context, place *Place) (worktree.Saved, error
 		err = k.Edit(place, func(w *workspace.Workspace) { w.SavedRef = saved.Ref })
 	}
 	if err == nil {
-		saved, err = worktree.Remove(ctx, place.Repo, place.ID)
+		saved, err = worktree.Remove(ctx, place.Repo, place.TreeID())
 	}
 	if err != nil {
 		return saved, err

@@ -1,0 +1,3 @@
+package cli
+
+func init() { needs["repo reconfigure"] = "acme/api --ref main" }
