@@ -346,6 +346,54 @@ func (s *QueueService) Start(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("queue.start", in)
 }
 
+// ReposService is bound to the window.
+type ReposService struct{ call invoke }
+
+// Build runs a repository's approved build command in a warm worktree.
+func (s *ReposService) Build(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.build", in)
+}
+
+// Get returns one onboarded repository, with its residents' logs. It has settled once busy is false.
+func (s *ReposService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.get", in)
+}
+
+// List lists the onboarded repositories, with their state, residents and disk.
+func (s *ReposService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.list", in)
+}
+
+// Offboard removes a repository's registration and residents. Its checkout and its sessions' work stay.
+func (s *ReposService) Offboard(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.offboard", in)
+}
+
+// Onboard registers a repository, clones it if no project has it, detects its commands and keeps a worktree warm.
+func (s *ReposService) Onboard(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.onboard", in)
+}
+
+// Rebuild warms one resident again from scratch.
+func (s *ReposService) Rebuild(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.rebuild", in)
+}
+
+// Reconfigure changes an onboarded repository's commands, ref or count of warm residents.
+func (s *ReposService) Reconfigure(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.reconfigure", in)
+}
+
+// Test runs a repository's approved test command in a warm worktree.
+func (s *ReposService) Test(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.test", in)
+}
+
+// Workload lists the sessions that took their worktree from one resident.
+func (s *ReposService) Workload(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("repos.workload", in)
+}
+
 // RunsService is bound to the window.
 type RunsService struct{ call invoke }
 
@@ -667,6 +715,7 @@ func services(call invoke) []any {
 		&ProfilesService{call},
 		&ProjectsService{call},
 		&QueueService{call},
+		&ReposService{call},
 		&RunsService{call},
 		&ServersService{call},
 		&SessionsService{call},

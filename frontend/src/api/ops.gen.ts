@@ -394,6 +394,13 @@ export interface FolderMatch {
 
 export type FoundBy = "path" | "repository" | "name" | "choice" | "skipped" | "not-found";
 
+export interface Gauge {
+  used: number;
+  free: number;
+  total: number;
+  text: string;
+}
+
 export type Grant = "read" | "propose" | "session:write" | "session:answer" | "config:write" | "repo:write" | "manage";
 
 export interface GrantToken {
@@ -456,6 +463,7 @@ export interface InForce {
   defaults: Choices;
   commands: Commands;
   offered: Commands;
+  detected: Commands;
   shared: Choices;
   problem?: string;
 }
@@ -624,6 +632,11 @@ export interface NewToken {
 
 export type NoticeKind = "started" | "needs-you" | "finished" | "failed" | "trouble";
 
+export interface Offboard {
+  repo: string;
+  dryRun?: boolean;
+}
+
 export interface Offer {
   name: string;
   command: string[];
@@ -650,6 +663,37 @@ export type OnClose = "ask" | "watch" | "quit";
 
 export interface OnServer {
   server: string;
+}
+
+export interface Onboard {
+  repo: string;
+  noResident?: boolean;
+  ref?: string;
+  install?: string;
+  test?: string;
+  build?: string;
+  warmResidents?: number;
+  installSeconds?: number;
+}
+
+export interface Onboarded {
+  id: string;
+  project: string;
+  path: string;
+  repo: string;
+  state: RepoState;
+  reason?: string;
+  busy: boolean;
+  ref: string;
+  sha?: string;
+  commands: Commands;
+  unapproved: CommandName[];
+  toolchain?: string;
+  installSeconds: number;
+  warmResidents: number;
+  residents: Resident[];
+  disk: Gauge;
+  warning?: string;
 }
 
 export interface OpenPullRequest {
@@ -832,6 +876,12 @@ export interface ReadPatch {
   oldPath?: string;
 }
 
+export interface Rebuild {
+  repo: string;
+  resident?: number;
+  dryRun?: boolean;
+}
+
 export interface Receipt {
   verdict: Proof;
   command: string;
@@ -840,6 +890,16 @@ export interface Receipt {
   tests: string[];
   deletedTests: string[];
   tree: string;
+}
+
+export interface ReconfigureRepo {
+  repo: string;
+  ref?: string;
+  install?: string;
+  test?: string;
+  build?: string;
+  warmResidents?: number;
+  installSeconds?: number;
 }
 
 export interface Ref {
@@ -860,7 +920,53 @@ export interface RepoFacts {
   collaborators: number;
 }
 
+export interface RepoPlan {
+  repo: string;
+  state: RepoState;
+  dryRun: boolean;
+  steps: string[];
+  keeps: string[];
+  disk: Gauge;
+}
+
+export interface RepoRef {
+  repo: string;
+}
+
+export interface RepoRun {
+  repo: string;
+  state: RepoState;
+  resident?: number;
+  sha?: string;
+  line: string;
+  failed: boolean;
+  message: string;
+  output: string;
+  disk: Gauge;
+}
+
+export type RepoState = "onboarding" | "warm" | "cold" | "degraded" | "failed";
+
 export type RequestState = "waiting" | "answered" | "withdrawn";
+
+export interface Resident {
+  number: number;
+  state: ResidentState;
+  reason?: string;
+  path?: string;
+  sha?: string;
+  bytes: number;
+  log?: string[];
+  logged?: number;
+  warmedAt?: string;
+}
+
+export interface ResidentRef {
+  repo: string;
+  resident?: number;
+}
+
+export type ResidentState = "pending" | "warming" | "warm" | "failed" | "degraded" | "retained";
 
 export interface Resource {
   uri: string;
@@ -1540,6 +1646,17 @@ export interface Viewing {
   session: string;
 }
 
+export interface Workload {
+  repo: string;
+  resident: number;
+  state: ResidentState;
+  worktrees: Workspace[];
+  live: number;
+  unknown: number;
+  complete: boolean;
+  disk: Gauge;
+}
+
 export interface Workspace {
   id: string;
   projectId: string;
@@ -1551,6 +1668,7 @@ export interface Workspace {
   baseSha: string;
   forkPull?: number;
   binding?: string;
+  resident?: number;
   savedRef?: string;
   bytes: number;
   pullNumber?: number;
@@ -1693,6 +1811,24 @@ export interface Operations {
   "queue.retry": { in: Record<string, never>; out: Record<string, never> };
   /** Starts a queued session now, past what holds it. */
   "queue.start": { in: Ref; out: Session };
+  /** Runs a repository's approved build command in a warm worktree. */
+  "repos.build": { in: ResidentRef; out: RepoRun };
+  /** Returns one onboarded repository, with its residents' logs. It has settled once busy is false. */
+  "repos.get": { in: RepoRef; out: Onboarded };
+  /** Lists the onboarded repositories, with their state, residents and disk. */
+  "repos.list": { in: StorePage; out: { items: Onboarded[]; more: boolean; } };
+  /** Removes a repository's registration and residents. Its checkout and its sessions' work stay. */
+  "repos.offboard": { in: Offboard; out: RepoPlan };
+  /** Registers a repository, clones it if no project has it, detects its commands and keeps a worktree warm. */
+  "repos.onboard": { in: Onboard; out: Onboarded };
+  /** Warms one resident again from scratch. */
+  "repos.rebuild": { in: Rebuild; out: RepoPlan };
+  /** Changes an onboarded repository's commands, ref or count of warm residents. */
+  "repos.reconfigure": { in: ReconfigureRepo; out: Onboarded };
+  /** Runs a repository's approved test command in a warm worktree. */
+  "repos.test": { in: ResidentRef; out: RepoRun };
+  /** Lists the sessions that took their worktree from one resident. */
+  "repos.workload": { in: ResidentRef; out: Workload };
   /** Lets a run go on from where it waits, was stopped or failed. */
   "runs.continue": { in: Ref; out: RunDetail };
   /** Returns one run with its timeline. */
@@ -1870,6 +2006,15 @@ export const operations = {
   "queue.move": { service: "QueueService", method: "Move", query: false, topics: [] },
   "queue.retry": { service: "QueueService", method: "Retry", query: false, topics: [] },
   "queue.start": { service: "QueueService", method: "Start", query: false, topics: [] },
+  "repos.build": { service: "ReposService", method: "Build", query: false, topics: [] },
+  "repos.get": { service: "ReposService", method: "Get", query: true, topics: ["residents", "projects", "settings"] },
+  "repos.list": { service: "ReposService", method: "List", query: true, topics: ["residents", "projects", "settings"] },
+  "repos.offboard": { service: "ReposService", method: "Offboard", query: false, topics: [] },
+  "repos.onboard": { service: "ReposService", method: "Onboard", query: false, topics: [] },
+  "repos.rebuild": { service: "ReposService", method: "Rebuild", query: false, topics: [] },
+  "repos.reconfigure": { service: "ReposService", method: "Reconfigure", query: false, topics: [] },
+  "repos.test": { service: "ReposService", method: "Test", query: false, topics: [] },
+  "repos.workload": { service: "ReposService", method: "Workload", query: true, topics: ["residents", "worktrees", "sessions"] },
   "runs.continue": { service: "RunsService", method: "Continue", query: false, topics: [] },
   "runs.get": { service: "RunsService", method: "Get", query: true, topics: ["sessions"] },
   "runs.list": { service: "RunsService", method: "List", query: true, topics: ["sessions"] },
