@@ -1,0 +1,6 @@
+package cli
+
+func init() {
+	endless = append(endless, "job watch", "job hook")
+	called["jobs.offers"] = true
+}
