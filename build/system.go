@@ -32,11 +32,16 @@ var (
 	toRunAgents = []part{
 		{"gh", onPath("gh"), false, "gh", "gh", "github-cli", "gh"},
 	}
+	dbus          = part{"D-Bus", onPath("dbus-daemon"), true, "dbus", "dbus-daemon", "dbus", ""}
+	toKeepSecrets = []part{
+		dbus,
+		{"GNOME Keyring", onPath("gnome-keyring-daemon"), true, "gnome-keyring", "gnome-keyring", "gnome-keyring", ""},
+	}
 	toDriveWindow = []part{
 		{"Xvfb", onPath("Xvfb"), true, "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb", ""},
 		{"openbox", onPath("openbox"), true, "openbox", "openbox", "openbox", ""},
 		{"xdotool", onPath("xdotool"), true, "xdotool", "xdotool", "xdotool", ""},
-		{"D-Bus", onPath("dbus-daemon"), true, "dbus", "dbus-daemon", "dbus", ""},
+		dbus,
 		{"dunst", onPath("dunst"), true, "dunst", "dunst", "dunst", ""},
 		{"AT-SPI", onDisk("/usr/share/dbus-1/accessibility-services"), true, "at-spi2-core", "at-spi2-core", "at-spi2-core", ""},
 		{"ImageMagick", onPath("import"), true, "imagemagick", "ImageMagick", "imagemagick", ""},

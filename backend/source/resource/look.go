@@ -136,6 +136,9 @@ func (s *Source) look(ctx context.Context, look source.Look, watch source.Watch,
 		for look.Known != nil && look.Known(watch.TriggerID, event.Key) {
 			event = saved.event(f, uri, r, isNew, at)
 		}
+		if !news.Pushed {
+			event.After = m.readAt
+		}
 		events = append(events, event)
 	}
 	keepOnly(saved.Marks, news.URIs)

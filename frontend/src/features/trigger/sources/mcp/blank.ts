@@ -1,0 +1,3 @@
+import type { MCPFilter } from "@/api";
+
+export const blank: MCPFilter = { server: "", resource: "", expression: "" };
