@@ -50,7 +50,7 @@ func Parse(data []byte) (*File, error) {
 	}
 	tree, err := parser.Parse(tokens, 0)
 	if wrong, ok := errors.AsType[yaml.Error](err); ok && wrong.GetToken() != nil {
-		return nil, refuse(wrong.GetToken().Position.Line, "This is not valid YAML (%s). Check the indentation, quotes and brackets here and just above.", prompt.Line(wrong.GetMessage(), 120))
+		return nil, refuse(wrong.GetToken().Position.Line, "This is not valid YAML (%s). %s", prompt.Line(wrong.GetMessage(), 120), likelyCause(text))
 	}
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "%s is not valid YAML: %s.", FileName, prompt.Line(err.Error(), 120))
@@ -72,6 +72,17 @@ func Parse(data []byte) (*File, error) {
 		return nil, refuse(read.line(path), "%s: %s", short(path), err)
 	}
 	return file, nil
+}
+
+// likelyCause names what an editor does not show.
+func likelyCause(text string) string {
+	switch {
+	case strings.Contains(text, "\n\t"):
+		return "The file is indented with tabs. Use spaces."
+	case strings.Contains(text, "\u00a0"):
+		return "The file has no-break spaces, as text from a web page does. Type plain ones."
+	}
+	return "Check the indentation, quotes and brackets here and just above."
 }
 
 // checkTokens refuses what would make a small file large.

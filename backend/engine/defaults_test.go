@@ -96,6 +96,10 @@ func TestReviewReadsThePullRequestAtItsHead(t *testing.T) {
 	text := w.heard("Look closely").Text
 	require.Regexp(t, `(?s)<event-context-\w+>.*\+const price = 42.*</event-context`, text)
 	require.NotContains(t, text, "unrelated")
+
+	w.Model.On("Look around", fakemodel.Say("It is fine."))
+	s = w.reaches(w.start("Look around"), session.Finished)
+	require.Contains(t, w.said(s.ID), "No pull request was named")
 }
 
 func TestRestrictionsHoldAtEveryStart(t *testing.T) {
@@ -122,6 +126,14 @@ func TestRestrictionsHoldAtEveryStart(t *testing.T) {
 	require.Equal(t, fault.Forbidden, refused(w, api.UpdateSession, engine.UpdateSession{ID: id, Model: new("opus")}).Kind)
 	require.Equal(t, fault.Forbidden, refused(w, api.SendMessage, engine.SendMessage{ID: id, Text: "model:opus again"}).Kind)
 	w.reaches(id, session.Finished)
+
+	// One that is added while a session waits holds too.
+	w.set(func(s *config.Settings) { s.MinFreeMB = 100_000_000 })
+	queued := w.start("Say hello")
+	w.held(queued, "disk")
+	w.configYAML("restrictions:\n  agents: {ship: [trigger], coding: []}\n")
+	w.set(func(s *config.Settings) { s.MinFreeMB = 0 })
+	require.Contains(t, w.reaches(queued, session.Failed).Detail, "restricted")
 
 	// A slip of the pen opens nothing, before or after a restart.
 	w.configYAML("restrictions:\n  agent: {ship: [trigger]}\n")

@@ -81,14 +81,10 @@ func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
 	if order.Runs != nil {
 		return s.ID, beginRun(tx, p, s.ID, order)
 	}
-	err = tx.SaveMessage(&session.Message{
+	return s.ID, tx.SaveMessage(&session.Message{
 		SessionID: s.ID, Kind: session.MessageUser, Key: uuid.NewString(), Pending: true,
 		Text: order.Prompt, Extra: session.Extra{Images: order.Images, Context: order.Context},
 	})
-	if err == nil && start.Frozen.OnPull && start.Frozen.Pull == 0 {
-		err = tx.Say(s.ID, session.MessageNotice, "No pull request was named, so this works on "+w.Base+". To name one, start a session with its number or address.")
-	}
-	return s.ID, err
 }
 
 func (d *Dispatcher) plan(tx *store.Tx, p project.Project, kind workspace.Kind, order Order) (w workspace.Workspace, err error) {

@@ -37,6 +37,9 @@ func (r *run) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := r.stillPermitted(s, start); err != nil {
+		return err
+	}
 	launch := agent.Launch{Instructions: start.Frozen.Instructions, ReadOnly: start.Frozen.ReadOnly}
 	var change *source.Context
 	var repository repositorySettings
@@ -79,6 +82,9 @@ func (r *run) launch(ctx context.Context) error {
 		if err := r.claimLaunch(tx, &launch, brief, repository); err != nil {
 			return err
 		}
+		if start.Frozen.OnPull && start.Frozen.Pull == 0 && !launch.Resume {
+			return tx.Say(r.id, session.MessageNotice, "No pull request was named, so this works on the branch as it is. To name one, start a session with its number or address.")
+		}
 		return attach(tx, r.id, change)
 	})
 	if err != nil {
@@ -98,6 +104,24 @@ func (r *run) launch(ctx context.Context) error {
 		_, err := tx.EditSession(r.id, func(s *session.Session) { s.Apply(session.Launch, "") })
 		return err
 	})
+}
+
+// stillPermitted catches a restriction that was added while the session waited in the queue. Whatever a person
+// has done to it since was checked for that person, and a run is checked at each step.
+func (r *run) stillPermitted(s session.Session, start session.Start) error {
+	untouched, err := r.Store.Untouched(s.ID)
+	if err != nil || !untouched || s.Progress != nil || s.Choices.Model != start.Frozen.Choices.Model {
+		return err
+	}
+	file, err := r.Config.File()
+	if err != nil {
+		return err
+	}
+	p, err := r.Store.Project(s.ProjectID)
+	if err != nil {
+		return err
+	}
+	return file.Permit(start.Principal, s.Choices, p.Repo)
 }
 
 // claimLaunch stores the attempt before its process exists, so that recovery knows to look for one, and

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -28,7 +29,11 @@ func configCommands() *cobra.Command {
 		command("example", "Print a config.yaml to start from", func(*call) (example, error) { return example{config.Example}, nil },
 			func(p *printer, e example) { p.block("", e.Text) }),
 		command("schema", "Print the JSON Schema of config.yaml", func(*call) (*jsonschema.Schema, error) { return config.Schema() },
-			func(p *printer, schema *jsonschema.Schema) { writeJSON(p, schema); p.gap() }),
+			func(p *printer, schema *jsonschema.Schema) {
+				text, err := json.MarshalIndent(schema, "", "  ")
+				p.failed = err
+				p.block("", string(text))
+			}),
 	)
 }
 
