@@ -191,6 +191,62 @@ func (s *EventsService) Start(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("events.start", in)
 }
 
+// HandoverService is bound to the window.
+type HandoverService struct{ call invoke }
+
+// Get says whether the user's own Claude Code sessions get jobs.
+func (s *HandoverService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("handover.get", in)
+}
+
+// Set adds Switchboard's plugin to the user's Claude configuration, or removes it.
+func (s *HandoverService) Set(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("handover.set", in)
+}
+
+// JobsService is bound to the window.
+type JobsService struct{ call invoke }
+
+// Cancel cancels a job that has not ended.
+func (s *JobsService) Cancel(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.cancel", in)
+}
+
+// Get returns one job, with its result.
+func (s *JobsService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.get", in)
+}
+
+// List lists recent jobs, with their results.
+func (s *JobsService) List(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.list", in)
+}
+
+// Offers lists the waiting jobs that a session may take.
+func (s *JobsService) Offers(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.offers", in)
+}
+
+// Run starts a job that waits or has expired as a session.
+func (s *JobsService) Run(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.run", in)
+}
+
+// SaveTrigger makes a trigger that turns a card's status, label or /claude comment into a job, or changes a trigger. It is paused until the user turns it on.
+func (s *JobsService) SaveTrigger(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.saveTrigger", in)
+}
+
+// Triggers lists the user's triggers and the jobs that wait for an agent. Unless Switchboard has told this session of a job, ask the user before you take it.
+func (s *JobsService) Triggers(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.triggers", in)
+}
+
+// Update takes a waiting job and returns the user's instruction, or reports a taken job as done or failed. Only one agent gets a job.
+func (s *JobsService) Update(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("jobs.update", in)
+}
+
 // MacrosService is bound to the window.
 type MacrosService struct{ call invoke }
 
@@ -710,6 +766,8 @@ func services(call invoke) []any {
 		&ChannelsService{call},
 		&ConfigService{call},
 		&EventsService{call},
+		&HandoverService{call},
+		&JobsService{call},
 		&MacrosService{call},
 		&PipelinesService{call},
 		&ProfilesService{call},

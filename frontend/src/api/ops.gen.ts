@@ -401,6 +401,10 @@ export interface Gauge {
   text: string;
 }
 
+export interface GetHandOver {
+  profile?: string;
+}
+
 export type Grant = "read" | "propose" | "session:write" | "session:answer" | "config:write" | "repo:write" | "manage";
 
 export interface GrantToken {
@@ -411,6 +415,12 @@ export interface GrantToken {
 export interface GrantsInForce {
   who: string;
   grants: Grant[];
+}
+
+export interface HandOver {
+  on: boolean;
+  folder: string;
+  problem?: string;
 }
 
 export interface Hit {
@@ -475,14 +485,66 @@ export interface IssuesFilter {
   trustMyLabel?: boolean;
 }
 
+export interface Job {
+  id: string;
+  eventId: string;
+  triggerId: string;
+  projectId: string;
+  state: JobState;
+  reason: string;
+  sessionLabel: string;
+  takenBy?: string;
+  sessionId?: string;
+  createdAt: string;
+  takenAt?: string;
+  endedAt?: string;
+  result: string;
+  triggerName: string;
+  title: string;
+  url: string;
+}
+
+export type JobAction = "take" | "done" | "failed";
+
+export type JobCards = "any" | "mine";
+
+export interface JobListener {
+  project?: string;
+  folders?: string[];
+  sessionLabel?: string;
+}
+
 export interface JobStart {
   sessionLabel: string;
 }
+
+export type JobState = "waiting" | "taken" | "done" | "failed" | "expired" | "cancelled" | "skipped";
+
+export interface JobUpdate {
+  id: string;
+  state: JobState;
+  folder?: string;
+  repo?: string;
+  instruction?: string;
+}
+
+export type JobWhen = "status" | "label" | "comment";
 
 export type Level = "ok" | "warning" | "broken";
 
 export interface ListEvents {
   trigger?: string;
+  limit?: number;
+  before?: string;
+}
+
+export interface ListJobTriggers {
+  project?: string;
+}
+
+export interface ListJobs {
+  project?: string;
+  state?: JobState;
   limit?: number;
   before?: string;
 }
@@ -651,6 +713,17 @@ export interface Offer {
   target: string;
   from: string;
   shared: boolean;
+}
+
+export interface Offered {
+  id: string;
+  state: JobState;
+  trigger: string;
+  project: string;
+  sessionLabel: string;
+  number?: number;
+  createdAt: string;
+  expiresAt: string;
 }
 
 export interface OfferedProgram {
@@ -1112,6 +1185,19 @@ export interface RunRow {
   steps: StepProgress[];
 }
 
+export interface SaveJobTrigger {
+  id?: string;
+  project?: string;
+  name?: string;
+  when?: JobWhen;
+  board?: string;
+  status?: string;
+  label?: string;
+  cards?: JobCards;
+  sessionLabel?: string;
+  instruction?: string;
+}
+
 export interface SavePipeline {
   id?: string;
   definition: PipelineDefinition;
@@ -1331,6 +1417,11 @@ export interface SetDefaults {
   effort?: string;
   models?: Record<string, string>;
   efforts?: Record<string, string>;
+}
+
+export interface SetHandOver {
+  profile?: string;
+  on: boolean;
 }
 
 export interface SetInstructions {
@@ -1602,11 +1693,34 @@ export interface TriggerEvent {
   outcome?: SessionState;
 }
 
+export interface TriggerSummary {
+  id: string;
+  name: string;
+  projectId: string;
+  filter: SourceFilter;
+  starts: StartKind;
+  sessionLabel?: string;
+  paused: boolean;
+  pausedReason?: string;
+}
+
+export interface TriggersAndJobs {
+  triggers: TriggerSummary[];
+  jobs: Offered[];
+}
+
 export interface Upcoming {
   queued: Session[];
   waiting: TriggerEvent[];
   scheduled: PlannedRun[];
   triggers: Trigger[];
+}
+
+export interface UpdateJob {
+  id: string;
+  action: JobAction;
+  sessionLabel?: string;
+  result?: string;
 }
 
 export interface UpdateProject {
@@ -1755,6 +1869,26 @@ export interface Operations {
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
   /** Starts an event that waits or was skipped. Under a hold it joins the queue. */
   "events.start": { in: Ref; out: TriggerEvent };
+  /** Says whether the user's own Claude Code sessions get jobs. */
+  "handover.get": { in: GetHandOver; out: HandOver };
+  /** Adds Switchboard's plugin to the user's Claude configuration, or removes it. */
+  "handover.set": { in: SetHandOver; out: HandOver };
+  /** Cancels a job that has not ended. */
+  "jobs.cancel": { in: Ref; out: Job };
+  /** Returns one job, with its result. */
+  "jobs.get": { in: Ref; out: Job };
+  /** Lists recent jobs, with their results. */
+  "jobs.list": { in: ListJobs; out: { items: Job[]; more: boolean; } };
+  /** Lists the waiting jobs that a session may take. */
+  "jobs.offers": { in: JobListener; out: Offered[] };
+  /** Starts a job that waits or has expired as a session. */
+  "jobs.run": { in: Ref; out: Job };
+  /** Makes a trigger that turns a card's status, label or /claude comment into a job, or changes a trigger. It is paused until the user turns it on. */
+  "jobs.saveTrigger": { in: SaveJobTrigger; out: TriggerSummary };
+  /** Lists the user's triggers and the jobs that wait for an agent. Unless Switchboard has told this session of a job, ask the user before you take it. */
+  "jobs.triggers": { in: ListJobTriggers; out: TriggersAndJobs };
+  /** Takes a waiting job and returns the user's instruction, or reports a taken job as done or failed. Only one agent gets a job. */
+  "jobs.update": { in: UpdateJob; out: JobUpdate };
   /** Lets a macro's commands run. */
   "macros.approve": { in: ApproveMacro; out: Trigger };
   /** Returns one macro. */
@@ -1978,6 +2112,16 @@ export const operations = {
   "config.show": { service: "ConfigService", method: "Show", query: true, topics: ["config", "projects"] },
   "events.list": { service: "EventsService", method: "List", query: true, topics: ["events", "sessions"] },
   "events.start": { service: "EventsService", method: "Start", query: false, topics: [] },
+  "handover.get": { service: "HandoverService", method: "Get", query: true, topics: ["settings"] },
+  "handover.set": { service: "HandoverService", method: "Set", query: false, topics: [] },
+  "jobs.cancel": { service: "JobsService", method: "Cancel", query: false, topics: [] },
+  "jobs.get": { service: "JobsService", method: "Get", query: true, topics: ["jobs", "triggers"] },
+  "jobs.list": { service: "JobsService", method: "List", query: true, topics: ["jobs", "triggers"] },
+  "jobs.offers": { service: "JobsService", method: "Offers", query: true, topics: ["jobs", "triggers"] },
+  "jobs.run": { service: "JobsService", method: "Run", query: false, topics: [] },
+  "jobs.saveTrigger": { service: "JobsService", method: "SaveTrigger", query: false, topics: [] },
+  "jobs.triggers": { service: "JobsService", method: "Triggers", query: true, topics: ["jobs", "triggers"] },
+  "jobs.update": { service: "JobsService", method: "Update", query: false, topics: [] },
   "macros.approve": { service: "MacrosService", method: "Approve", query: false, topics: [] },
   "macros.get": { service: "MacrosService", method: "Get", query: true, topics: ["triggers"] },
   "macros.list": { service: "MacrosService", method: "List", query: true, topics: ["triggers", "events", "checks", "sessions", "servers"] },
