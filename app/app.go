@@ -141,7 +141,17 @@ func (a *app) keepEngine() error {
 	if err := proc.LoadLoginEnv(a.life); err != nil {
 		a.log.Warn("the login shell's environment is not loaded", "error", err)
 	}
-	return a.engine.keep(a.life, listener{
+	err := a.engine.keep(a.life, a.listener())
+	if fault.Is(err, fault.Damaged) {
+		if err = a.offerRestore(err); err == nil {
+			return a.engine.keep(a.life, a.listener())
+		}
+	}
+	return err
+}
+
+func (a *app) listener() listener {
+	return listener{
 		present: func(present bool) {
 			a.log.Info("the window's engine changed", "present", present)
 			a.emit("engine", present)
@@ -151,7 +161,7 @@ func (a *app) keepEngine() error {
 			body, _ := op.Encode(batch)
 			a.emit("changes", json.RawMessage(body))
 		},
-	})
+	}
 }
 
 func (a *app) options(pages fs.FS, icon []byte, bar *menu.Menu) *options.App {

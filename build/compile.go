@@ -1,12 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"debug/buildinfo"
 	"encoding/binary"
 	"errors"
 	"os"
+	"path"
 	"runtime"
 	"slices"
+
+	"switchboard/backend/version"
 )
 
 const (
@@ -19,6 +23,9 @@ const (
 	linterPackage = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint"
 	linterVersion = "v2.16.0"
 )
+
+// releasing leaves this computer's paths out of the programs, at the cost of compiling everything once more.
+var releasing bool
 
 var (
 	// The command line has the pages too, for `serve --listen`.
@@ -42,26 +49,42 @@ func binaries() []string {
 	return []string{"SWITCHBOARD_TEST_BINARY=" + absolute(cliPath()), "SWITCHBOARD_TEST_APP=" + absolute(appPath())}
 }
 
-func compileCLI() error {
-	announce("Building %s", cliPath())
-	return execute(with(command("go", "build", "-ldflags=-s -w", "-o", cliPath(), "./backend/cmd/switchboard"), "CGO_ENABLED=0"))
+func compileCLI() error { return compileCLIFor(here, cliPath()) }
+
+func compileApp() error { return compileAppFor(here, appPath()) }
+
+// platform is what Go compiles for.
+type platform struct{ os, arch string }
+
+var here = platform{runtime.GOOS, runtime.GOARCH}
+
+func (p platform) compile(path, link, cgo string, args ...string) error {
+	announce("Building %s", path)
+	args = append([]string{"build", "-ldflags=-s -w" + link, "-o", path}, args...)
+	if releasing {
+		args = slices.Insert(args, 1, "-trimpath")
+	}
+	return execute(with(command("go", args...), "CGO_ENABLED="+cgo, "GOOS="+p.os, "GOARCH="+p.arch))
 }
 
-// compileApp does what `wails build` does, without compiling that tool and without its second build of the
-// app for bindings, which the pages do not use.
-func compileApp() error {
-	announce("Building %s", appPath())
-	link, cgo := "-s -w", "1"
-	switch runtime.GOOS {
+func compileCLIFor(p platform, path string) error {
+	return p.compile(path, "", "0", "./backend/cmd/switchboard")
+}
+
+// compileAppFor does what `wails build` does, without compiling that tool and without its second build of the
+// app for bindings, which the pages do not use. Only the app for Windows can be built on another system.
+func compileAppFor(p platform, path string) error {
+	link, cgo := "", "1"
+	switch p.os {
 	case "windows":
-		link, cgo = link+" -H windowsgui", "0"
+		link, cgo = " -H windowsgui", "0"
 	case "darwin":
-		link += " -extldflags '-framework UniformTypeIdentifiers'"
+		link = " -extldflags '-framework UniformTypeIdentifiers'"
 		if err := writeMacBundle(); err != nil {
 			return err
 		}
 	}
-	return execute(with(command("go", "build", "-tags", windowTags, "-ldflags="+link, "-o", appPath(), "."), "CGO_ENABLED="+cgo))
+	return p.compile(path, link, cgo, "-tags", windowTags, ".")
 }
 
 func writeMacBundle() error {
@@ -73,6 +96,7 @@ func writeMacBundle() error {
 	if err != nil {
 		return err
 	}
+	plist = bytes.ReplaceAll(plist, []byte("VERSION"), []byte(version.Version))
 	return errors.Join(writeFile(macBundle+"/Info.plist", plist), writeFile(macBundle+"/Resources/iconfile.icns", icns(icon)))
 }
 
@@ -84,11 +108,13 @@ func icns(png []byte) []byte {
 	return chunk("icns", chunk("ic08", png))
 }
 
-func installLinter() error {
+func installLinter() error { return installGoTool(linterPackage, linterVersion, linterPath()) }
+
+func installGoTool(pkg, want, program string) error {
 	// A linter that an older Go built cannot read a newer one's packages.
-	if info, err := buildinfo.ReadFile(linterPath()); err == nil && info.Main.Version == linterVersion && info.GoVersion == runtime.Version() {
+	if info, err := buildinfo.ReadFile(program); err == nil && info.Main.Version == want && info.GoVersion == runtime.Version() {
 		return nil
 	}
-	announce("Building golangci-lint %s, which takes a minute or two once", linterVersion)
-	return execute(with(command("go", "install", "-ldflags=-s -w", linterPackage+"@"+linterVersion), "GOBIN="+absolute(cacheDir+"/bin")))
+	announce("Building %s %s, which takes a minute or two once", path.Base(pkg), want)
+	return execute(with(command("go", "install", "-ldflags=-s -w", pkg+"@"+want), "GOBIN="+absolute(cacheDir+"/bin")))
 }

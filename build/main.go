@@ -1,5 +1,5 @@
 // Build is the task program: `go run ./build TASK`. Each task does its own set-up and skips what is already
-// done. It imports only the standard library, so that it runs before anything is installed or built.
+// done. It imports no other module, so that it runs before anything is installed or built.
 package main
 
 import (
@@ -25,6 +25,8 @@ var tasks = []task{
 	{"bench", "Measure the targets beside their baselines.", bench},
 	{"cli", "Build " + cliPath() + ".", plain(buildCLI)},
 	{"app", "Build " + appPath() + ".", plain(buildApp)},
+	{"install", "Install the app and the command line for this user.", plain(install)},
+	{"package", "Write this system's packages, the Windows build and every system's command line to " + distDir + ".", plain(pack)},
 	{"screenshot", "Take the pictures in docs/images from the demo, on a display of its own (Linux).", plain(screenshot)},
 }
 

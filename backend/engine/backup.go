@@ -150,7 +150,7 @@ func (e *Engine) ImportSettings(ctx context.Context, in ImportSettings) (ImportR
 // backUp writes a file that only the user can read, and has it on disk before the import is.
 func (e *Engine) backUp(here backup.Here) (string, error) {
 	text, err := backup.Snapshot(here)
-	dir := filepath.Join(string(e.options.Home), "backups")
+	dir := e.options.Home.Backups()
 	if err := errors.Join(err, os.MkdirAll(dir, 0o700)); err != nil {
 		return "", err
 	}

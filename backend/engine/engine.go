@@ -70,6 +70,7 @@ type Engine struct {
 	macros    macroParts
 	jobs      jobParts
 	residents residentParts
+	backingUp sync.Mutex
 	viewing   atomic.Pointer[view]
 }
 
@@ -148,6 +149,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"config.yaml":       e.serveConfig,
 		"attached failures": e.tellOfFailures,
 		"coverage":          e.keepCoverage,
+		"backups":           e.keepBackups,
 		"holds":             e.expireHolds,
 		"housekeeping":      e.keepHouse,
 	} {

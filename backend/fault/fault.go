@@ -23,12 +23,13 @@ const (
 	Unavailable Kind = "unavailable"  // the other side answered, but with a passing failure
 	RateLimited Kind = "rate-limited" // the other side asked us to slow down
 	NoEngine    Kind = "no-engine"    // the call needs a running engine
+	Damaged     Kind = "damaged"      // the database cannot be read, and a backup can be restored
 	Internal    Kind = "internal"     // anything that carries no kind
 )
 
 // Values lists every kind.
 func (Kind) Values() []Kind {
-	return []Kind{Invalid, NotFound, Conflict, Confirm, Forbidden, NeedsUser, Offline, Unavailable, RateLimited, NoEngine, Internal}
+	return []Kind{Invalid, NotFound, Conflict, Confirm, Forbidden, NeedsUser, Offline, Unavailable, RateLimited, NoEngine, Damaged, Internal}
 }
 
 // Error is a failure with a message written for the user.

@@ -62,6 +62,9 @@ func (d Dir) Database() (string, error) {
 	return path, file.Close()
 }
 
+// Backups is the folder that holds copies of the database and of the settings.
+func (d Dir) Backups() string { return filepath.Join(string(d), "backups") }
+
 // Worktrees is the folder that holds the worktrees.
 func (d Dir) Worktrees() string { return filepath.Join(string(d), "worktrees") }
 

@@ -34,6 +34,7 @@ type Store struct {
 	Queries
 	Feed  feed.Feed
 	clock clockwork.Clock
+	path  string
 
 	mu     sync.Mutex // held for the whole of a write
 	writer *gorm.DB
@@ -54,41 +55,44 @@ type Tx struct {
 
 // Open opens or creates the database at path and brings its schema up to date.
 func Open(ctx context.Context, path string, clock clockwork.Clock) (_ *Store, err error) {
-	s := &Store{clock: clock, synced: true}
+	s := &Store{clock: clock, path: path, synced: true}
 	defer func() {
 		if err != nil {
-			err = errors.Join(fmt.Errorf("cannot open the database %s: %w", path, err), s.Close())
+			err = errors.Join(fmt.Errorf("cannot open the database %s: %w", path, explain(path, err)), s.Close())
 		}
 	}()
 	if s.writer, err = s.connect(path, 1, "immediate", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)"); err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, s.pools[0], path); err != nil {
+	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}
 	s.db, err = s.connect(path, 3, "deferred", "query_only(1)")
 	return s, err
 }
 
-func (s *Store) connect(path string, conns int, lock string, pragmas ...string) (*gorm.DB, error) {
+func address(path, lock string, pragmas ...string) string {
 	query := url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...), "_txlock": {lock}}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
-	pool, err := sql.Open(sqlite.DriverName, address.String())
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}).String()
+}
+
+func (s *Store) connect(path string, conns int, lock string, pragmas ...string) (*gorm.DB, error) {
+	pool, err := sql.Open(sqlite.DriverName, address(path, lock, pragmas...))
 	if err != nil {
 		return nil, err
 	}
 	s.pools = append(s.pools, pool)
 	pool.SetMaxOpenConns(conns)
 	pool.SetMaxIdleConns(conns)
-	return gorm.Open(&sqlite.Dialector{Conn: pool}, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
+	return gorm.Open(explaining{&sqlite.Dialector{Conn: pool}, path}, &gorm.Config{TranslateError: true, Logger: logger.Discard, SkipDefaultTransaction: true})
 }
 
-func migrate(ctx context.Context, db *sql.DB, path string) error {
+func (s *Store) migrate(ctx context.Context) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.pools[0], files)
 	if err != nil {
 		return err
 	}
@@ -97,7 +101,7 @@ func migrate(ctx context.Context, db *sql.DB, path string) error {
 	case err != nil || have == want:
 		return err
 	case have > want:
-		return fault.New(fault.Conflict, "%s was written by a newer Switchboard (format %d; this one reads up to %d). Update Switchboard.", path, have, want)
+		return fault.New(fault.Conflict, "%s was written by a newer Switchboard (format %d; this one reads up to %d). Update Switchboard.", s.path, have, want)
 	}
 	_, err = provider.Up(ctx)
 	return err
@@ -139,7 +143,7 @@ func (s *Store) write(synced bool, change func(*Tx) error) error {
 	if err == nil && len(tx.changes) > 0 {
 		s.Feed.Publish(tx.changes...)
 	}
-	return err
+	return explain(s.path, err)
 }
 
 // Touch announces a change when the transaction commits. The Tx methods that write do this themselves.

@@ -70,7 +70,7 @@ func (c *call) root() *cobra.Command {
 		serve(), status(), overview(), upcoming(), away(), doctor(),
 		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), pipelineCommands(), runCommands(), queueCommands(), worktreeCommands(),
 		serverCommands(), macroCommands(), jobCommands(), cardCommands(), repoCommands(), configCommands(), tokenCommands(), mcpCommand(),
-		profileCommands(), modelCommands(), settingsCommands(), autostartCommands(), completion(),
+		profileCommands(), modelCommands(), settingsCommands(), databaseCommands(), autostartCommands(), completion(),
 	)
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {

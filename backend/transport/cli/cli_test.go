@@ -55,8 +55,8 @@ var (
 	}
 	// lists are the last words of the commands that print an array.
 	lists = []string{"list", "events", "search", "log", "diff", "approvals", "overview", "move"}
-	// endless are the commands that run until they are interrupted.
-	endless = []string{"serve"}
+	// endless are the commands that run until they are interrupted, or work on the real data folder.
+	endless = []string{"serve", "database backups", "database restore"}
 	// called begins with the operations that only such a command calls, or none can: a terminal has no session in view.
 	called = recorder{"app.viewing": true, "app.present": true}
 )
