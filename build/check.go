@@ -24,7 +24,7 @@ const windowTests = "^TestWindow"
 var checks = []check{
 	{"lint", toBuildApp, inTurn(installFrontend, installLinter), []step{lintGo, script("lint")}},
 	{"frontend", nil, installFrontend, []step{script("test")}},
-	{"go", slices.Concat([]part{compiler}, toRunAgents, toKeepSecrets), inTurn(installTools, buildCLI), []step{goTest("-skip", windowTests, "./...")}},
+	{"go", slices.Concat([]part{compiler, python}, toRunAgents, toKeepSecrets), inTurn(installTools, buildCLI), []step{goTest("-skip", windowTests, "./...")}},
 	{"window", slices.Concat(toBuildApp, toRunAgents, toDriveWindow), inTurn(installTools, buildCLI, buildApp), []step{goTest("-run", windowTests, "./app")}},
 	{"browser", slices.Concat(toRunAgents, toDriveBrowser), inTurn(installTools, buildCLI, installBrowser), []step{script("e2e")}},
 }

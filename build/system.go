@@ -23,6 +23,7 @@ type part struct {
 
 var (
 	compiler   = part{"a C compiler", onPath("gcc", "clang"), true, "build-essential", "gcc", "gcc", ""}
+	python     = part{"Python", onPath("python3"), false, "python3", "python3", "python", "python"}
 	toBuildApp = []part{
 		compiler,
 		{"pkg-config", onPath("pkg-config"), true, "pkg-config", "pkgconf-pkg-config", "pkgconf", ""},

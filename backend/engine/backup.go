@@ -221,7 +221,7 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 			t.Runs = &pipeline.Start{Pipeline: pipelineIDs[t.Runs.Pipeline], Leave: t.Runs.Leave}
 		}
 		t.Rebaseline(tx.Now)
-		errs = append(errs, tx.SaveTrigger(t))
+		errs = append(errs, vetJobs(tx, t), tx.SaveTrigger(t))
 	}
 	return errors.Join(append(errs, dispatch.PauseUnfit(tx))...)
 }

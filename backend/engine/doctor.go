@@ -49,6 +49,7 @@ func (e *Engine) Doctor(ctx context.Context, _ None) (Diagnosis, error) {
 		checks = append(checks, func() Finding { return e.checkAgent(ctx, profile, len(profiles) > 0) })
 	}
 	checks = append(checks, e.checkDisk)
+	checks = append(checks, e.configChecks()...)
 	for _, p := range projects {
 		checks = append(checks, func() Finding { return e.checkProject(ctx, p.ID) })
 	}

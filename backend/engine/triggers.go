@@ -143,6 +143,9 @@ func (e *Engine) RestoreTrigger(ctx context.Context, in Ref) (trigger.Trigger, e
 		if err != nil {
 			return t, err
 		}
+		if err := vetJobs(tx, t); err != nil {
+			return t, err
+		}
 		t.DeletedAt = 0
 		t.Rebaseline(tx.Now)
 		return t, errors.Join(tx.SaveTrigger(t), dispatch.PauseUnfit(tx))

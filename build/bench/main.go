@@ -41,6 +41,7 @@ var rows = []row{
 	{"waiting", true, waitingSessions},
 	{"long", false, longSession},
 	{"streaming", false, streaming},
+	{"lists", false, listsAndSearch},
 	{"size", false, installedSize},
 }
 

@@ -29,6 +29,8 @@ type Order struct {
 	BranchHint string
 	// Base is the branch to start from, or empty for the project's default branch.
 	Base string
+	// AnyBase says that Base is only the repository's default, so that an onboarded repository's ref wins.
+	AnyBase bool
 	// ForkPull starts from the head of that pull request, which is in a fork.
 	ForkPull int
 	Prompt   string
@@ -93,6 +95,13 @@ func (d *Dispatcher) plan(tx *store.Tx, p project.Project, kind workspace.Kind, 
 		Path: p.Path, Base: cmp.Or(order.Base, p.DefaultBranch), ForkPull: order.ForkPull, CreatedAt: tx.Now,
 	}
 	if kind == workspace.Worktree {
+		if order.Base == "" || order.AnyBase {
+			ref, err := tx.RegisteredRef(p.ID)
+			if err != nil {
+				return w, err
+			}
+			w.Base = cmp.Or(ref, w.Base)
+		}
 		w.Branch = worktree.BranchName(order.BranchHint, w.ID, func(branch string) (taken bool) {
 			taken, err = tx.BranchTaken(p.ID, branch)
 			return taken

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"switchboard/backend/admission"
 	"switchboard/backend/fault"
@@ -196,7 +197,7 @@ func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event
 		e.State = trigger.Queued
 		e.SessionID, err = d.Claim(tx, Order{
 			Start: start, Title: e.Found.SessionTitle, BranchHint: e.Found.BranchHint, Base: e.Found.Base, ForkPull: e.Found.ForkPull,
-			Runs: t.Runs, Prompt: prompt.Fill(t.Prompt, e.Found.Fields),
+			AnyBase: e.Kind.Exclusive() && strings.Contains(e.URL, "/issues/"), Runs: t.Runs, Prompt: prompt.Fill(t.Prompt, e.Found.Fields),
 		})
 	} else {
 		start.ID, start.Kind, start.CreatedAt = store.NewID(), kind, tx.Now

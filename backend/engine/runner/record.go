@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"switchboard/backend/config"
+
 	"cmp"
 	"errors"
 	"path"
@@ -240,6 +242,9 @@ func (r *run) used(tx *store.Tx, e agent.Usage) error {
 	})
 	if err != nil || more == 0 {
 		return err
+	}
+	if provider, _ := config.SplitModel(s.Choices.Model); provider != config.Anthropic {
+		return tx.SaveAttempt(r.attempt)
 	}
 	// The model has answered, so the profile is signed in, whatever was thought.
 	if err := tx.Release(hold.SignIn, s.Choices.Profile); err != nil {

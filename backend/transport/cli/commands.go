@@ -17,7 +17,9 @@ func commandFields(p project.Project) (fields []field) {
 		line := p.InForce.Commands.Line(name)
 		if offered := p.InForce.Offered.Line(name); offered != "" {
 			origin, standing := "Imported", "approved."
-			if p.Commands.Line(name) == "" {
+			if p.InForce.Detected.Line(name) != "" {
+				origin = "Detected"
+			} else if p.Commands.Line(name) == "" {
 				origin = "From " + project.SharedFile
 			}
 			if line == "" {

@@ -20,7 +20,7 @@ export function OfferedCommand({ project: { id, commands, inForce }, name }: { p
       <div className="flex items-center gap-2 px-3 py-2">
         <Pill tone={approved ? "green" : "amber"}>{approved ? "Approved" : "Awaits approval"}</Pill>
         <p className="flex-1 text-muted text-sm">
-          {commands[name] ? "Imported" : "From .switchboard.json"}.{" "}
+          {inForce.detected[name] ? "Detected" : commands[name] ? "Imported" : "From .switchboard.json"}.{" "}
           {approved ? "Any change needs approval again." : "It does not run until you approve it."}
         </p>
         <Button
