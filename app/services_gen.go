@@ -178,6 +178,14 @@ func (s *ConfigService) Show(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("config.show", in)
 }
 
+// DatabaseService is bound to the window.
+type DatabaseService struct{ call invoke }
+
+// Backup copies the database into the backups folder now.
+func (s *DatabaseService) Backup(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("database.backup", in)
+}
+
 // EventsService is bound to the window.
 type EventsService struct{ call invoke }
 
@@ -765,6 +773,7 @@ func services(call invoke) []any {
 		&ChangesService{call},
 		&ChannelsService{call},
 		&ConfigService{call},
+		&DatabaseService{call},
 		&EventsService{call},
 		&HandoverService{call},
 		&JobsService{call},

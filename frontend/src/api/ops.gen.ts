@@ -281,6 +281,12 @@ export interface CreateTrigger {
 
 export type Cut = "denied" | "interrupted";
 
+export interface DatabaseBackup {
+  path: string;
+  at: string;
+  bytes: number;
+}
+
 export interface Decision {
   allow: boolean;
   message?: string;
@@ -330,7 +336,7 @@ export interface FaultError {
   field?: string;
 }
 
-export type FaultKind = "invalid" | "not-found" | "conflict" | "confirm" | "forbidden" | "needs-user" | "offline" | "unavailable" | "rate-limited" | "no-engine" | "internal";
+export type FaultKind = "invalid" | "not-found" | "conflict" | "confirm" | "forbidden" | "needs-user" | "offline" | "unavailable" | "rate-limited" | "no-engine" | "damaged" | "internal";
 
 export interface FeedBatch {
   seq: number;
@@ -1865,6 +1871,8 @@ export interface Operations {
   "config.set": { in: SetDefaults; out: Overrides };
   /** Gives the agent, model and effort in force for the caller, where each comes from, and what is restricted. */
   "config.show": { in: ShowConfig; out: ConfigInForce };
+  /** Copies the database into the backups folder now. */
+  "database.backup": { in: Record<string, never>; out: DatabaseBackup };
   /** Lists one trigger's events, or all, with what each started or why it was skipped. */
   "events.list": { in: ListEvents; out: { items: TriggerEvent[]; more: boolean; } };
   /** Starts an event that waits or was skipped. Under a hold it joins the queue. */
@@ -2110,6 +2118,7 @@ export const operations = {
   "config.instructions": { service: "ConfigService", method: "Instructions", query: false, topics: [] },
   "config.set": { service: "ConfigService", method: "Set", query: false, topics: [] },
   "config.show": { service: "ConfigService", method: "Show", query: true, topics: ["config", "projects"] },
+  "database.backup": { service: "DatabaseService", method: "Backup", query: false, topics: [] },
   "events.list": { service: "EventsService", method: "List", query: true, topics: ["events", "sessions"] },
   "events.start": { service: "EventsService", method: "Start", query: false, topics: [] },
   "handover.get": { service: "HandoverService", method: "Get", query: true, topics: ["settings"] },
