@@ -90,7 +90,7 @@ func (s State) Warning() string {
 	case s.File == nil:
 		return s.Problem + " Nothing starts until the file is mended, since it may hold restrictions."
 	}
-	return s.Problem + " The last good version stays in force until then."
+	return s.Problem + " The last good version stays in force until the file is mended."
 }
 
 // File returns the last good file, or a fault if there has been none.

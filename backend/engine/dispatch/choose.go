@@ -149,10 +149,17 @@ func namedPull(q store.Queries, p project.Project, order Order) (int, error) {
 		}
 		return pull.Number, nil
 	}
-	if order.ForkPull != 0 || order.Start.EventID == "" {
+	cause := order.Start
+	if cause.EventID == "" && cause.ParentID != "" {
+		var err error
+		if cause, err = q.Start(cause.ParentID); err != nil {
+			return 0, err
+		}
+	}
+	if order.ForkPull != 0 || cause.EventID == "" || cause.ProjectID != p.ID {
 		return order.ForkPull, nil
 	}
-	event, err := q.Event(order.Start.EventID)
+	event, err := q.Event(cause.EventID)
 	if err != nil || !event.Kind.OnGitHub() || !strings.Contains(event.URL, "/pull/") {
 		return 0, err
 	}

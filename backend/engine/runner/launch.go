@@ -56,7 +56,7 @@ func (r *run) launch(ctx context.Context) error {
 			return errors.Join(failure, err)
 		}
 		if err == nil && pull != nil {
-			change, err = describe(ctx, place, *pull, s.EventID != "")
+			change, err = describe(ctx, place, *pull, start.EventID != "" || start.ParentID != "")
 		}
 		if err == nil && s.FollowUps > 0 {
 			err = r.Keeper.CatchUp(ctx, place)

@@ -51,6 +51,10 @@ export function ChoiceChips(props: ChoiceChipsProps) {
     ) {
       next.effort = undefined;
     }
+    // Their chips may be gone now, and a choice that cannot be seen must not count.
+    const becomes = field === "agent" && roles.find(({ name }) => name === picked);
+    if (becomes && (becomes.pipeline || becomes.pullRequest)) next.workspace = undefined;
+    if (becomes && (becomes.pipeline || becomes.readOnly)) next.mode = undefined;
     onChange(next, field);
   }
 
