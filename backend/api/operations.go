@@ -62,7 +62,7 @@ var (
 		op.Propose, (*engine.Engine).CreateTrigger)
 	PreviewSchedule = view("triggers.preview", "Names a schedule and gives its next three times.",
 		(*engine.Engine).PreviewSchedule)
-	ListTriggers = query("triggers.list", "Lists triggers.",
+	ListTriggers = view("triggers.list", "Lists triggers.",
 		(*engine.Engine).Triggers, feed.Triggers, feed.Checks, feed.Events, feed.Sessions)
 	GetTrigger = query("triggers.get", "Returns one trigger.",
 		(*engine.Engine).Trigger, feed.Triggers, feed.Checks, feed.Events, feed.Sessions)

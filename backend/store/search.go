@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gorm.io/gorm"
+
 	"switchboard/backend/fault"
 	"switchboard/backend/session"
 )
@@ -45,12 +47,27 @@ type match struct {
 	Seq       int64
 }
 
-func (q Queries) matchTitles(words []string, limit int) ([]match, error) {
-	rows := q.db.Table("sessions").Select("id AS session_id").Where("deleted_at = 0").Order("seq DESC").Limit(limit)
+// narrow makes rows check a column for the words that are too short for an index, and returns the index's query for the rest.
+func narrow(rows *gorm.DB, column string, words []string) (*gorm.DB, string) {
+	var phrases []string
 	for _, word := range words {
-		rows = rows.Where("instr(lower(title), lower(?))", word)
+		if utf8.RuneCountInString(word) < trigram {
+			rows = rows.Where("instr(lower("+column+"), lower(?))", word)
+			continue
+		}
+		// Quoted, a word is never the index's own syntax.
+		phrases = append(phrases, `"`+strings.ReplaceAll(word, `"`, `""`)+`"`)
 	}
-	return all[match](rows)
+	return rows, strings.Join(phrases, " ")
+}
+
+func (q Queries) matchTitles(words []string, limit int) ([]match, error) {
+	rows, phrases := narrow(q.db.Select("s.id AS session_id").Where("s.deleted_at = 0").Limit(limit), "s.title", words)
+	if phrases == "" {
+		return all[match](rows.Table("sessions s").Order("s.seq DESC"))
+	}
+	return all[match](rows.Table("title_words").Joins("CROSS JOIN sessions s ON s.seq = title_words.rowid").
+		Where("title_words MATCH ?", phrases).Order("title_words.rowid DESC"))
 }
 
 // matchMessages walks the index from the newest message and stops as soon as it has enough sessions.
@@ -58,19 +75,11 @@ func (q Queries) matchMessages(words []string, limit int, matches []match) ([]ma
 	rows := q.db.Table("message_words").Select("m.session_id, m.seq").
 		Joins("CROSS JOIN messages m ON m.seq = message_words.rowid").
 		Joins("CROSS JOIN sessions s ON s.id = m.session_id AND s.deleted_at = 0").Order("message_words.rowid DESC")
-	var phrases []string
-	for _, word := range words {
-		if utf8.RuneCountInString(word) < trigram {
-			rows = rows.Where("instr(lower(m.text), lower(?))", word)
-			continue
-		}
-		// Quoted, a word is never the index's own syntax.
-		phrases = append(phrases, `"`+strings.ReplaceAll(word, `"`, `""`)+`"`)
-	}
-	if len(phrases) == 0 || len(matches) >= limit {
+	rows, phrases := narrow(rows, "m.text", words)
+	if phrases == "" || len(matches) >= limit {
 		return matches, nil
 	}
-	cursor, err := rows.Where("message_words MATCH ?", strings.Join(phrases, " ")).Rows()
+	cursor, err := rows.Where("message_words MATCH ?", phrases).Rows()
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,6 @@ type shelf struct {
 }
 
 func (b *bench) newShelf(ctx context.Context, events, sessions int) (*shelf, error) {
-	// The trigger is paused, so that no poll runs beside what is timed.
 	scene, err := b.newScene(ctx, 1, bothKinds[1:])
 	if err != nil {
 		return nil, err
@@ -45,6 +44,7 @@ func (b *bench) newShelf(ctx context.Context, events, sessions int) (*shelf, err
 	s, id, user := &shelf{scene: scene}, scene.repos[0].triggers[source.KindCI], stage.User(ctx)
 	token, err := api.CreateToken.Call(user, s, engine.CreateToken{Name: "bench", Grants: []op.Grant{op.Read}})
 	if err == nil {
+		// No poll runs beside what is timed.
 		_, err = api.PauseTrigger.Call(user, s, engine.Ref{ID: id})
 	}
 	if err != nil {

@@ -41,13 +41,13 @@ func addResources(server *mcp.Server, caller op.Caller) {
 	}, handler)
 }
 
-// listRecords adds the newest triggers and sessions. The templates reach older ones.
+// listRecords adds every trigger and the newest sessions. A template reaches older ones.
 func listRecords(ctx context.Context, caller op.Caller, list *mcp.ListResourcesResult) error {
-	triggers, err := api.ListTriggers.Call(ctx, caller, engine.ListTriggers{})
+	triggers, err := api.JobTriggers.Call(ctx, caller, engine.ListJobTriggers{})
 	if err != nil {
 		return err
 	}
-	for _, t := range triggers.Items {
+	for _, t := range triggers.Triggers {
 		list.Resources = append(list.Resources, &mcp.Resource{URI: triggerEventsURI(t.ID), Name: "events-" + t.ID, Title: "Events of " + t.Name, MIMEType: jsonType})
 	}
 	sessions, err := api.ListSessions.Call(ctx, caller, engine.ListSessions{})

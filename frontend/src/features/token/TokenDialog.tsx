@@ -26,7 +26,7 @@ export function TokenDialog({ token, onClose }: { token?: Token; onClose: () => 
   return (
     <Dialog
       sticky
-      width={560}
+      width={720}
       title={token ? `Grants of ${token.name}` : "New token"}
       onClose={onClose}
       onSubmit={submit}
@@ -45,7 +45,10 @@ export function TokenDialog({ token, onClose }: { token?: Token; onClose: () => 
             <Input
               placeholder="dashboard"
               value={name}
-              onChange={(event) => setName(event.target.value)}
+              onChange={(event) => {
+                setName(event.target.value);
+                if (error) create.reset();
+              }}
               onKeyDown={(event) => event.key === "Enter" && submit()}
             />
           </Field>
