@@ -76,6 +76,8 @@ type Launch struct {
 	Instructions string
 	// Provider is nil for Anthropic's models, which run on claude. Model is then the provider's own name for one.
 	Provider *Provider
+	// Withheld names variables of the engine's environment that hold providers' keys. An agent gets none but the one that it needs.
+	Withheld []string
 	// Env is added to the engine's environment.
 	Env []string
 }

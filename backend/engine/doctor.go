@@ -48,6 +48,9 @@ func (e *Engine) Doctor(ctx context.Context, _ None) (Diagnosis, error) {
 	for _, profile := range append([]session.Profile{{}}, profiles...) {
 		checks = append(checks, func() Finding { return e.checkAgent(ctx, profile, len(profiles) > 0) })
 	}
+	for _, finding := range e.checkProviders() {
+		checks = append(checks, func() Finding { return finding })
+	}
 	checks = append(checks, e.checkDisk)
 	checks = append(checks, e.configChecks()...)
 	for _, p := range projects {

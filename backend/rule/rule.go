@@ -16,6 +16,9 @@ import (
 // maxLength is in characters.
 const maxLength = 1000
 
+// EditWorkspace names no folder, so it holds in whichever worktree it is used.
+const EditWorkspace = "Edit(./**)"
+
 // Rule is a tool, and what it may be used for.
 type Rule struct {
 	Tool string

@@ -2,21 +2,18 @@ package claude
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"switchboard/backend/agent/child"
+
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 	"switchboard/backend/rule"
 )
-
-// editWorkspace names no folder, so it holds in whichever worktree it is used.
-const editWorkspace = "Edit(./**)"
 
 const (
 	questionTool = "AskUserQuestion"
@@ -59,18 +56,18 @@ func (p *process) beforeCall(tool string, input json.RawMessage) object {
 	if !p.readOnly || s.kind != agent.CallEdit {
 		return object{}
 	}
-	if path, _ := fields(input)[s.target].(string); filepath.IsAbs(path) && !p.workspace.holds(path) {
+	if path, _ := fields(input)[s.target].(string); filepath.IsAbs(path) && !p.workspace.Holds(path) {
 		return object{}
 	}
 	return object{"hookSpecificOutput": object{
-		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "This step is read-only. Say what should change instead.",
+		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": child.ReadOnly,
 	}}
 }
 
 func newAsk(w workspace, r request, cwd string) agent.Ask {
 	ask := agent.Ask{
 		Kind: agent.AskPermission, Call: describe(w, r.CallID, r.Tool, r.Input),
-		Dir: w.dir, Reason: r.Reason, Rules: []string{}, Subagent: r.AgentID != "",
+		Dir: w.Dir, Reason: r.Reason, Rules: []string{}, Subagent: r.AgentID != "",
 	}
 	input, s := fields(r.Input), shapes[r.Tool]
 	path, _ := input[s.target].(string)
@@ -86,8 +83,8 @@ func newAsk(w workspace, r request, cwd string) agent.Ask {
 		// A resumed shell is back in the workspace, which must not change a call that names its file in full.
 		if cwd != "" && (!s.namesFile() || !filepath.IsAbs(path)) {
 			ask.Dir = cwd
-			if rel, inside := w.relative(cwd); inside {
-				ask.Dir = filepath.Join(w.dir, rel)
+			if rel, inside := w.Relative(cwd); inside {
+				ask.Dir = filepath.Join(w.Dir, rel)
 			}
 		}
 	}
@@ -95,8 +92,7 @@ func newAsk(w workspace, r request, cwd string) agent.Ask {
 		// A model words this anew each time.
 		delete(input, s.description)
 	}
-	sum := sha256.Sum256([]byte(canonical([]any{r.Tool, input, ask.Dir})))
-	ask.Fingerprint = hex.EncodeToString(sum[:])
+	ask.Fingerprint = child.Fingerprint(r.Tool, input, ask.Dir)
 	return ask
 }
 
@@ -109,11 +105,11 @@ func suggestRules(w workspace, r request, s shape, target string) []string {
 		slices.Contains([]string{"safetyCheck", "rule", "mode", "hook", "sandboxOverride"}, r.ReasonType):
 		return none
 	case s.kind == agent.CallEdit:
-		if r.ReasonType == "" && w.holds(target) {
-			return []string{editWorkspace}
+		if r.ReasonType == "" && w.Holds(target) {
+			return []string{rule.EditWorkspace}
 		}
 		return none
-	case r.BlockedPath != "" && (!w.holds(r.BlockedPath) || strings.ContainsAny(target, "<>")):
+	case r.BlockedPath != "" && (!w.Holds(r.BlockedPath) || strings.ContainsAny(target, "<>")):
 		return none
 	}
 	rules := none
@@ -123,7 +119,7 @@ func suggestRules(w workspace, r request, s shape, target string) []string {
 		}
 		for _, suggested := range suggestion.Rules {
 			text := rule.Rule{Tool: suggested.Tool, Content: suggested.Content}.String()
-			if rule.Validate(text) != nil || suggested.Content == "//**" || strings.Contains(suggested.Content, w.real) {
+			if rule.Validate(text) != nil || suggested.Content == "//**" || strings.Contains(suggested.Content, w.Real) {
 				return none
 			}
 			if !slices.Contains(rules, text) {
@@ -156,7 +152,7 @@ func parseQuestions(input json.RawMessage) []agent.Question {
 
 func (a openAsk) response(decision agent.Decision) (object, error) {
 	if !decision.Allow {
-		return object{"behavior": "deny", "message": cmp.Or(strings.TrimSpace(decision.Message), "The user said no.")}, nil
+		return object{"behavior": "deny", "message": child.Refusal(decision)}, nil
 	}
 	response := object{"behavior": "allow", "updatedInput": a.input}
 	switch a.Kind {
@@ -174,7 +170,7 @@ func (a openAsk) response(decision agent.Decision) (object, error) {
 		response["updatedInput"] = input
 	case agent.AskPlan:
 		mode := cmp.Or(decision.Mode, agent.ModeDefault)
-		if err := checkMode(mode); err != nil {
+		if err := child.CheckMode(mode); err != nil {
 			return nil, err
 		}
 		response["updatedPermissions"] = []object{{"type": "setMode", "mode": mode, "destination": "session"}}

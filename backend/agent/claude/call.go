@@ -3,7 +3,8 @@ package claude
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
+
+	"switchboard/backend/agent/child"
 
 	"switchboard/backend/agent"
 )
@@ -63,24 +64,13 @@ func describe(w workspace, id, tool string, input json.RawMessage) agent.Call {
 	}
 	call := agent.Call{ID: id, Tool: tool, Kind: s.kind, Target: take(s.target), Description: take(s.description)}
 	if s.namesFile() {
-		call.Target, _ = w.relative(call.Target)
+		call.Target, _ = w.Relative(call.Target)
 	}
 	if s.kind == agent.CallEdit {
 		call.Edits = []agent.Edit{{Old: take(s.old), New: take(s.new)}}
 	}
 	if len(rest) > 0 {
-		call.Input = canonical(rest)
+		call.Input = child.Canonical(rest)
 	}
 	return call
-}
-
-// canonical is indented JSON with sorted keys.
-func canonical(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	// The value was decoded from JSON.
-	_ = encoder.Encode(value)
-	return strings.TrimSuffix(text.String(), "\n")
 }

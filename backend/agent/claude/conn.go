@@ -8,12 +8,12 @@ import (
 	"slices"
 	"sync"
 
+	"switchboard/backend/agent/child"
+
 	"switchboard/backend/fault"
 	"switchboard/backend/proc"
 	"switchboard/backend/secret"
 )
-
-var errEnded = fault.New(fault.Conflict, "The agent's process has ended. Send a message to start it again.")
 
 // conn is a claude process and the control protocol on its pipes.
 type conn struct {
@@ -23,8 +23,8 @@ type conn struct {
 	stop   context.CancelFunc
 	ending <-chan struct{} // closed by stop, or after the exit
 	done   chan struct{}   // closed once the tree is gone; stderr may be read from then on
-	stderr tail
-	input  *queue[[]byte]
+	stderr child.Tail
+	input  *child.Queue[[]byte]
 
 	mu      sync.Mutex
 	replies map[string]func(json.RawMessage, error)
@@ -39,13 +39,13 @@ func newConn(path string, env []string, dir string, args ...string) *conn {
 	cmd.Dir, cmd.Env, cmd.Contained = dir, slices.Concat(env, []string{"PWD=" + dir}), true
 	return &conn{
 		cmd: cmd, redact: secret.Redactor(env), stop: stop, ending: ctx.Done(), done: make(chan struct{}),
-		input: newQueue[[]byte](), replies: map[string]func(json.RawMessage, error){},
+		input: child.NewQueue[[]byte](), replies: map[string]func(json.RawMessage, error){},
 	}
 }
 
 // start calls receive for each message in order, and then exited.
 func (c *conn) start(receive func(message), exited func(error)) error {
-	stdout := &lines{take: func(line []byte) {
+	stdout := &child.Lines{Take: func(line []byte) {
 		switch m, ok := decode(line); {
 		case ok && m.Type == "control_response":
 			c.replied(m)
@@ -63,11 +63,11 @@ func (c *conn) start(receive func(message), exited func(error)) error {
 		return fault.New(fault.NeedsUser, "Claude Code could not be started (%v). Check that `claude` runs in a terminal.", err)
 	}
 	// A write fails only when the process is gone, which its exit reports.
-	go c.input.drain(func(line []byte) { _, _ = stdin.Write(line) })
+	go c.input.Drain(func(line []byte) { _, _ = stdin.Write(line) })
 	go func() {
 		err := c.cmd.Wait()
-		stdout.flush()
-		c.input.close()
+		stdout.Flush()
+		c.input.Close()
 		c.stop()
 		exited(err)
 		close(c.done)
@@ -86,13 +86,13 @@ func (c *conn) ended() bool {
 
 func (c *conn) write(value object) error {
 	if c.ended() {
-		return errEnded
+		return child.ErrEnded
 	}
 	line, err := json.Marshal(value)
 	if err != nil {
 		return fmt.Errorf("encode a message for claude: %w", err)
 	}
-	c.input.push(append(line, '\n'))
+	c.input.Push(append(line, '\n'))
 	return nil
 }
 
@@ -132,7 +132,7 @@ func (c *conn) call(ctx context.Context, request object) (json.RawMessage, error
 	case a := <-answered:
 		return a.data, a.err
 	case <-c.ending:
-		return nil, errEnded
+		return nil, child.ErrEnded
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -8,11 +8,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
+
+	"switchboard/backend/agent/child"
 
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
@@ -66,7 +66,7 @@ func New(options Options) agent.Driver {
 }
 
 func (d *driver) Start(ctx context.Context, launch agent.Launch) (agent.Process, error) {
-	env := environment(d.env(), launch.ProfileDir, launch.Env)
+	env := environment(child.Without(d.env(), slices.DeleteFunc(slices.Clone(launch.Withheld), ownKey)), launch.ProfileDir, launch.Env)
 	bin, _, err := d.locate(ctx, env)
 	if err != nil {
 		return nil, err
@@ -146,25 +146,16 @@ func (d *driver) locate(ctx context.Context, env []string) (binary, string, erro
 }
 
 func find(env []string) (binary, error) {
-	for _, dir := range filepath.SplitList(lookup(env, "PATH")) {
-		// A relative entry would find a program in the repository.
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		path, err := exec.LookPath(filepath.Join(dir, "claude"))
-		if err != nil {
-			continue
-		}
-		if stat, err := os.Stat(path); err == nil {
-			return binary{path, stat.ModTime().UnixNano(), stat.Size()}, nil
-		}
+	path := child.Find(env, "claude")
+	if stat, err := os.Stat(path); err == nil {
+		return binary{path, stat.ModTime().UnixNano(), stat.Size()}, nil
 	}
 	return binary{}, fault.New(fault.NeedsUser,
 		"Claude Code is not installed, or `claude` is not on your PATH. Install it from https://claude.com/claude-code.")
 }
 
 func checkVersion(ctx context.Context, path string, env []string) (string, error) {
-	var stderr tail
+	var stderr child.Tail
 	cmd := proc.Command(ctx, path, "--version")
 	cmd.Env, cmd.Stderr = env, &stderr
 	output, err := cmd.Output()
@@ -174,7 +165,7 @@ func checkVersion(ctx context.Context, path string, env []string) (string, error
 	}
 	if err != nil {
 		return "", fault.New(fault.NeedsUser, "%s did not report its version (%v). Install Claude Code again.%s",
-			path, err, stderr.quote(secret.Redactor(env)))
+			path, err, stderr.Quote(secret.Redactor(env)))
 	}
 	if slices.Compare(got, minVersion) < 0 {
 		return "", fault.New(fault.NeedsUser, "Claude Code %s is too old: Switchboard needs %s or later. Run `claude update`.",
@@ -199,7 +190,7 @@ func probe(ctx context.Context, path string, env []string) (agent.Info, error) {
 		err = json.Unmarshal(data, &hello)
 	}
 	if err != nil {
-		return agent.Info{}, fault.New(fault.NeedsUser, "Claude Code does not start. Run `claude doctor` to see why.%s", c.stderr.quote(c.redact))
+		return agent.Info{}, fault.New(fault.NeedsUser, "Claude Code does not start. Run `claude doctor` to see why.%s", c.stderr.Quote(c.redact))
 	}
 	info := agent.Info{SignedIn: hello.Account.signedIn(), Models: []agent.Model{}}
 	for _, m := range hello.Models {

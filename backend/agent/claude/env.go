@@ -2,9 +2,10 @@ package claude
 
 import (
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
+
+	"switchboard/backend/agent/child"
 )
 
 // parentSession matches what claude sets for its children. With these, an engine that was started from a
@@ -26,6 +27,9 @@ var ownVariables = []string{
 	"CLAUDE_CODE_ENABLE_TASKS=0",
 }
 
+// ownKey reports whether claude may need a variable itself, although a provider names it too.
+func ownKey(name string) bool { return strings.HasPrefix(name, "ANTHROPIC_") }
+
 const profileVariable = "CLAUDE_CONFIG_DIR"
 
 // environment may name a variable twice. The later entry counts.
@@ -40,15 +44,5 @@ func environment(base []string, profileDir string, extra []string) []string {
 // reserved reports whether a variable is the engine's or the driver's to set, and so not a repository's.
 func reserved(name string) bool {
 	name = strings.ToUpper(name)
-	return name == profileVariable || strings.HasPrefix(name, "SWITCHBOARD_") || parentSession.MatchString(name+"=") || lookup(ownVariables, name) != ""
-}
-
-func lookup(env []string, name string) string {
-	for _, variable := range slices.Backward(env) {
-		key, value, _ := strings.Cut(variable, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
+	return name == profileVariable || strings.HasPrefix(name, "SWITCHBOARD_") || parentSession.MatchString(name+"=") || child.Lookup(ownVariables, name) != ""
 }

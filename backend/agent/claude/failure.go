@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -80,12 +79,4 @@ func (t trouble) explain(result message, redact func(string) string) *agent.Fail
 	default:
 		return &agent.Failure{Cause: agent.CauseOther, Message: cmp.Or(said, "Claude Code stopped before it had finished, and gave no reason.")}
 	}
-}
-
-func crash(err error, stderr string) *agent.Failure {
-	how := "exit status 0"
-	if err != nil {
-		how = err.Error()
-	}
-	return &agent.Failure{Cause: agent.CauseOther, Message: fmt.Sprintf("Claude Code ended unexpectedly (%s).%s", how, stderr)}
 }

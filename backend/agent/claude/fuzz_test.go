@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"testing"
 
+	"switchboard/backend/agent/child"
+
 	"switchboard/backend/agent"
 	"switchboard/backend/rule"
 
@@ -22,18 +24,18 @@ func FuzzOutput(f *testing.F) {
 {"type":"result","is_error":true}
 {"type":"system","subtype":"session_state_changed","state":"idle"}`)
 	f.Fuzz(func(t *testing.T, output string) {
-		p := newProcess(newConn("claude", nil, "/repo"), workspace{"/repo", "/repo"}, agent.ModeDefault, func() {})
-		stdout := lines{take: func(line []byte) {
+		p := newProcess(newConn("claude", nil, "/repo"), workspace{child.Workspace{Dir: "/repo", Real: "/repo"}}, agent.ModeDefault, func() {})
+		stdout := child.Lines{Take: func(line []byte) {
 			if m, ok := decode(line); ok {
 				p.receive(m)
 			}
 		}}
 		_, _ = stdout.Write([]byte(output))
-		stdout.flush()
+		stdout.Flush()
 		p.exited(nil)
 
 		working, streaming := false, map[string]bool{}
-		p.outbox.drain(func(event agent.Event) {
+		p.outbox.Drain(func(event agent.Event) {
 			switch event := event.(type) {
 			case agent.TurnStarted, agent.TurnEnded:
 				_, started := event.(agent.TurnStarted)
@@ -59,8 +61,8 @@ func FuzzFreeze(f *testing.F) {
 	f.Add(`null`, `{"permissions":[],"useAutoModeDuringPlan":true,"env":3}`)
 	f.Fuzz(func(t *testing.T, first, second string) {
 		repository := &agent.RepositorySettings{Settings: []json.RawMessage{[]byte(first), []byte(second)}, MCP: []byte(first)}
-		settings := freeze(workspace{"/repo", "/repo"}, repository).settings
-		permissions := child(settings, "permissions")
+		settings := freeze(workspace{child.Workspace{Dir: "/repo", Real: "/repo"}}, repository).settings
+		permissions := member(settings, "permissions")
 		require.Equal(t, "disable", permissions["disableBypassPermissionsMode"])
 		require.Equal(t, false, settings["useAutoModeDuringPlan"])
 		require.NotContains(t, permissions, "defaultMode")
@@ -73,7 +75,7 @@ func FuzzFreeze(f *testing.F) {
 
 func TestFingerprint(t *testing.T) {
 	fingerprint := func(tool, input, cwd string) string {
-		return newAsk(workspace{"/repo", "/repo"}, request{Tool: tool, Input: []byte(input)}, cwd).Fingerprint
+		return newAsk(workspace{child.Workspace{Dir: "/repo", Real: "/repo"}}, request{Tool: tool, Input: []byte(input)}, cwd).Fingerprint
 	}
 	base := fingerprint("Bash", `{"command":"make","timeout":9007199254740992,"description":"Build"}`, "/repo")
 	require.Equal(t, base, fingerprint("Bash", `{"timeout":9007199254740992, "description":"Compile", "command":"\u006dake"}`, "/repo"))

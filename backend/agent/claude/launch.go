@@ -2,14 +2,13 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+
+	"switchboard/backend/agent/child"
 
 	"switchboard/backend/agent"
-	"switchboard/backend/fault"
 
 	"github.com/google/uuid"
 )
@@ -29,28 +28,31 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := filepath.EvalSymlinks(launch.Dir)
-	if err != nil || !filepath.IsAbs(resolved) {
-		return nil, fault.New(fault.NotFound, "The folder %s is missing, so the agent has nowhere to work.", launch.Dir)
+	place, err := child.Open(launch.Dir)
+	if err != nil {
+		return nil, err
 	}
-	w := workspace{dir: launch.Dir, real: resolved}
+	w := workspace{place}
 	rules, err := ruleSettings(w, launch.Rules)
 	if err != nil {
 		return nil, err
 	}
 
 	f := freeze(w, launch.Repository)
-	if name := w.strayInstructions(); name != "" {
-		f.notices = append(f.notices, name+" is a link to something outside the workspace, so the agent works without the repository's instructions.")
-	} else {
-		args = append(args, "--add-dir="+resolved)
+	switch name := w.strayInstructions(); {
+	case launch.Foreign:
+	case name != "":
+		f.notices = append(f.notices, child.Stray(name))
+	default:
+		args = append(args, "--add-dir="+w.Real)
 	}
-	private, files, err := f.write(lookup(env, "TMPDIR"))
+	f.instructions = launch.Instructions
+	private, files, err := f.write(child.Lookup(env, "TMPDIR"))
 	if err != nil {
 		return nil, fmt.Errorf("write the agent's settings: %w", err)
 	}
 
-	p := newProcess(newConn(path, env, resolved, append(args, files...)...), w, launch.Mode, signedOut)
+	p := newProcess(newConn(path, env, w.Real, append(args, files...)...), w, launch.Mode, signedOut)
 	p.readOnly = launch.ReadOnly
 	for _, text := range f.notices {
 		p.emit(agent.Notice{Text: text})
@@ -78,7 +80,7 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 
 // arguments joins each value to its flag, so that none can be read as a flag itself.
 func arguments(launch agent.Launch) ([]string, error) {
-	if err := checkMode(launch.Mode); err != nil {
+	if err := child.CheckMode(launch.Mode); err != nil {
 		return nil, err
 	}
 	if err := uuid.Validate(launch.ConversationID); err != nil {
@@ -91,6 +93,8 @@ func arguments(launch agent.Launch) ([]string, error) {
 	args := []string{
 		conversation + launch.ConversationID, "--permission-mode=" + string(launch.Mode),
 		"--include-partial-messages", "--disallowed-tools=" + unusableTools,
+		// Otherwise a resumed conversation keeps the instructions that it began with.
+		"--system-prompt-snapshot=off",
 	}
 	if launch.Verdict {
 		args = append(args, "--json-schema="+verdictSchema)
@@ -104,30 +108,22 @@ func arguments(launch agent.Launch) ([]string, error) {
 	return args, nil
 }
 
-func checkMode(mode agent.Mode) error {
-	if !slices.Contains(mode.Values(), mode) {
-		return fault.New(fault.Invalid, "%q is not a mode that Switchboard runs agents in. Choose default, acceptEdits or plan.", mode)
-	}
-	return nil
-}
-
 // write puts the files in a new private folder, and returns it with the arguments that name them.
 // Settings can hold secrets, and other users can read a command line.
 func (f frozen) write(tmp string) (dir string, args []string, err error) {
 	if dir, err = os.MkdirTemp(tmp, "switchboard-claude-"); err != nil {
 		return "", nil, err
 	}
-	files := map[string]object{"settings": f.settings}
+	files := map[string]string{"settings": child.Canonical(f.settings)}
 	if len(f.servers) > 0 {
-		files["mcp-config"] = object{"mcpServers": f.servers}
+		files["mcp-config"] = child.Canonical(object{"mcpServers": f.servers})
 	}
-	for flag, value := range files {
-		path := filepath.Join(dir, flag+".json")
-		data, err := json.Marshal(value)
-		if err == nil {
-			err = os.WriteFile(path, data, 0o600)
-		}
-		if err != nil {
+	if f.instructions != "" {
+		files["append-system-prompt-file"] = child.Advice(f.instructions)
+	}
+	for flag, content := range files {
+		path := filepath.Join(dir, flag)
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			_ = os.RemoveAll(dir)
 			return "", nil, err
 		}

@@ -8,8 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"switchboard/backend/agent/child"
+
 	"switchboard/backend/agent"
-	"switchboard/backend/fault"
 	"switchboard/backend/proc"
 
 	"github.com/google/uuid"
@@ -21,7 +22,7 @@ type process struct {
 	workspace workspace
 	readOnly  bool
 	signedOut func()
-	outbox    *queue[agent.Event]
+	outbox    *child.Queue[agent.Event]
 	events    chan agent.Event
 
 	// mu guards the rest, and keeps events in the order of the changes that they report.
@@ -42,7 +43,7 @@ type process struct {
 func newProcess(c *conn, w workspace, mode agent.Mode, signedOut func()) *process {
 	return &process{
 		conn: c, workspace: w, mode: mode, signedOut: signedOut,
-		outbox: newQueue[agent.Event](), events: make(chan agent.Event),
+		outbox: child.NewQueue[agent.Event](), events: make(chan agent.Event),
 		sent: map[string]bool{}, pending: map[string]bool{}, asks: map[string]openAsk{}, folders: map[string]string{},
 		transcript: transcript{open: map[string]*openBlock{}, todos: map[string][]agent.Todo{}},
 	}
@@ -62,12 +63,12 @@ func (p *process) prepare(request object) {
 
 func (p *process) deliver() {
 	defer close(p.events)
-	p.outbox.drain(func(event agent.Event) { p.events <- event })
+	p.outbox.Drain(func(event agent.Event) { p.events <- event })
 }
 
 func (p *process) emit(event agent.Event) {
 	p.lastSign = time.Now()
-	p.outbox.push(event)
+	p.outbox.Push(event)
 }
 
 func (p *process) notice(format string, args ...any) {
@@ -88,10 +89,10 @@ func (p *process) exited(err error) {
 		// A result outside any turn is why claude would not start, as for a conversation that it does not have.
 		failure = p.turn.failure
 	default:
-		failure = crash(err, p.conn.stderr.quote(p.conn.redact))
+		failure = child.Crash("Claude Code", err, p.conn.stderr.Quote(p.conn.redact))
 	}
 	p.emit(agent.Exited{Failure: failure})
-	p.outbox.close()
+	p.outbox.Close()
 }
 
 func (p *process) Identity() proc.Identity { return p.conn.cmd.Identity() }
@@ -117,7 +118,7 @@ func (p *process) Send(input agent.Input) error {
 		blocks = append(blocks, object{"type": "text", "text": input.Text})
 	}
 	if blocks == nil {
-		return fault.New(fault.Invalid, "The message is empty. Write something, or add an image.")
+		return child.ErrEmpty
 	}
 
 	p.mu.Lock()
@@ -142,7 +143,7 @@ func (p *process) Answer(requestID string, decision agent.Decision) error {
 	defer p.mu.Unlock()
 	ask, ok := p.asks[requestID]
 	if !ok {
-		return fault.New(fault.Conflict, "The agent no longer waits for this answer.")
+		return child.ErrNotWaiting
 	}
 	response, err := ask.response(decision)
 	if err != nil {
@@ -153,7 +154,7 @@ func (p *process) Answer(requestID string, decision agent.Decision) error {
 }
 
 func (p *process) SetMode(ctx context.Context, mode agent.Mode) error {
-	if err := checkMode(mode); err != nil {
+	if err := child.CheckMode(mode); err != nil {
 		return err
 	}
 	return p.change(ctx, object{"subtype": "set_permission_mode", "mode": mode})

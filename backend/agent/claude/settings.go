@@ -55,8 +55,9 @@ func anchor(w workspace, text string, prefixes ...string) string {
 
 // frozen is what claude is given in place of the repository's own files.
 type frozen struct {
-	settings object
-	servers  object
+	settings     object
+	servers      object
+	instructions string
 	// notices say what was left out.
 	notices []string
 }
@@ -71,7 +72,7 @@ func freeze(w workspace, repository *agent.RepositorySettings) frozen {
 			f.settings = merge(f.settings, f.parse(file, "A settings file of the repository"))
 		}
 		if repository.MCP != nil {
-			f.servers = child(f.parse(repository.MCP, "The repository's .mcp.json"), "mcpServers")
+			f.servers = member(f.parse(repository.MCP, "The repository's .mcp.json"), "mcpServers")
 		}
 	}
 	for _, name := range stringsOf(f.settings["disabledMcpjsonServers"]) {
@@ -80,12 +81,12 @@ func freeze(w workspace, repository *agent.RepositorySettings) frozen {
 	for _, key := range unfreezable {
 		delete(f.settings, key)
 	}
-	maps.DeleteFunc(child(f.settings, "env"), func(name string, _ any) bool { return reserved(name) })
-	if sandbox := child(f.settings, "sandbox"); sandbox != nil {
+	maps.DeleteFunc(member(f.settings, "env"), func(name string, _ any) bool { return reserved(name) })
+	if sandbox := member(f.settings, "sandbox"); sandbox != nil {
 		// This is on by default, and allows every command.
 		sandbox["autoAllowBashIfSandboxed"] = false
 	}
-	if permissions := child(f.settings, "permissions"); permissions != nil {
+	if permissions := member(f.settings, "permissions"); permissions != nil {
 		f.restrict(w, permissions)
 	}
 	f.settings = merge(f.settings, guards())
@@ -120,7 +121,7 @@ func merge(base, over object) object {
 	for key, value := range over {
 		switch value := value.(type) {
 		case object:
-			if old := child(base, key); old != nil {
+			if old := member(base, key); old != nil {
 				base[key] = merge(old, value)
 				continue
 			}
@@ -135,7 +136,7 @@ func merge(base, over object) object {
 	return base
 }
 
-func child(parent object, key string) object {
+func member(parent object, key string) object {
 	found, _ := parent[key].(object)
 	return found
 }

@@ -3,6 +3,8 @@ package claude
 import (
 	"time"
 
+	"switchboard/backend/agent/child"
+
 	"switchboard/backend/agent"
 )
 
@@ -77,7 +79,7 @@ func (p *process) control(m message) {
 }
 
 func (p *process) system(m message) {
-	if mode := agent.Mode(m.PermissionMode); mode != p.mode && checkMode(mode) == nil {
+	if mode := agent.Mode(m.PermissionMode); mode != p.mode && child.CheckMode(mode) == nil {
 		p.mode = mode
 		p.emit(agent.ModeChanged{Mode: mode})
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/config"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
 )
@@ -66,12 +67,20 @@ func putToUser(tx *store.Tx, s session.Session, request session.Request) error {
 	}
 	who := "Switchboard"
 	if request.Ask.Kind.FromDriver() {
-		who = "Claude"
+		who = agentName(s.Choices)
 	}
 	if err := announceNeed(tx, s, who+" wants to "+wants(request.Ask)); err != nil {
 		return err
 	}
 	return Reconsider(tx, s.ID)
+}
+
+// agentName is what a session's agent is called at the start of a sentence.
+func agentName(choices session.Choices) string {
+	if provider, _ := config.SplitModel(choices.Model); provider != config.Anthropic {
+		return "The agent"
+	}
+	return "Claude"
 }
 
 // wants completes "Claude wants to …". It holds nothing that the agent wrote.

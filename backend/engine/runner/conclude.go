@@ -261,5 +261,5 @@ func startOver(tx *store.Tx, s session.Session) error {
 		}
 	}
 	return errors.Join(err, tx.SaveSession(s), tx.CloseRequests(s.ID),
-		tx.Say(s.ID, session.MessageNotice, "Claude has no record of this conversation, so it starts again from the prompt."))
+		tx.Say(s.ID, session.MessageNotice, "The agent has no record of this conversation, so it starts again from the prompt."))
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"switchboard/backend/config"
-
 	"switchboard/backend/agent"
+	"switchboard/backend/config"
+	"switchboard/backend/fault"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
 	"switchboard/backend/store"
@@ -68,7 +68,7 @@ func (r *run) syncChoices(ctx context.Context, want session.Choices) error {
 			r.choices.Mode = want.Mode
 		}
 	case want.Model != have.Model:
-		if err = r.process.SetModel(ctx, config.BareModel(want.Model)); err == nil {
+		if err = r.setModel(ctx, have.Model, want.Model); err == nil {
 			r.choices.Model = want.Model
 		}
 	case want.Effort != have.Effort:
@@ -81,13 +81,21 @@ func (r *run) syncChoices(ctx context.Context, want session.Choices) error {
 	if err == nil {
 		return r.syncChoices(ctx, want)
 	}
-	refusal := fmt.Sprintf("Claude did not take the change. %v", err)
+	refusal := fmt.Sprintf("%s did not take the change. %v", agentName(have), err)
 	return r.Store.Jot(func(tx *store.Tx) error {
 		if _, err := tx.EditSession(r.id, func(s *session.Session) { s.Choices = r.choices }); err != nil {
 			return err
 		}
 		return tx.Say(r.id, session.MessageNotice, refusal)
 	})
+}
+
+func (r *run) setModel(ctx context.Context, have, want string) error {
+	from, _ := config.SplitModel(have)
+	if to, _ := config.SplitModel(want); to != from {
+		return fault.New(fault.Conflict, "It cannot move from %s to %s while it runs. Stop the session, and then change the model.", from, to)
+	}
+	return r.process.SetModel(ctx, config.BareModel(want))
 }
 
 // sendPending gives the process the inputs that it has not had, and reports whether it has any yet to accept.

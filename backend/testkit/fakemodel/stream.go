@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
-	"time"
 )
 
 // Every response reports this usage, from which claude works out a cost.
@@ -39,11 +37,7 @@ func (s *stream) play(ctx context.Context, steps []Step, callID string, at place
 	for _, step := range steps {
 		switch step.kind {
 		case kindWait:
-			step.gate.reach.Do(func() { close(step.gate.reached) })
-			select {
-			case <-step.gate.released:
-			case <-ctx.Done():
-			}
+			step.gate.wait(ctx)
 		case kindSay:
 			s.say(ctx, step)
 		case kindThink:
@@ -67,15 +61,9 @@ func (s *stream) play(ctx context.Context, steps []Step, callID string, at place
 
 func (s *stream) say(ctx context.Context, step Step) {
 	s.open(object{"type": "text", "text": ""})
-	for piece := range slices.Chunk([]rune(step.text), step.chunk) {
-		s.delta(object{"type": "text_delta", "text": string(piece)})
-		select {
-		case <-time.After(step.pause):
-		case <-ctx.Done():
-			return
-		}
+	if step.pieces(ctx, func(piece string) { s.delta(object{"type": "text_delta", "text": piece}) }) {
+		s.close()
 	}
-	s.close()
 }
 
 func (s *stream) open(block object) {

@@ -1,5 +1,5 @@
 // Package sandbox is a scratch account for tests and the demo: a home, a temporary folder, a git identity
-// and the real claude, git and gh. Nothing of the developer's own environment or logins reaches it.
+// and the real claude, opencode, git and gh. Nothing of the developer's own environment or logins reaches it.
 package sandbox
 
 import (
@@ -19,7 +19,7 @@ type Sandbox struct {
 	Dir  string
 	Home string
 	Tmp  string
-	// Bin has links to claude, git and gh, and comes first in PATH.
+	// Bin has links to claude, opencode, git and gh, and comes first in PATH.
 	Bin string
 }
 
@@ -46,7 +46,7 @@ func New(dir string) (*Sandbox, error) {
 		return nil, err
 	}
 	s := &Sandbox{Dir: dir, Home: filepath.Join(dir, "home"), Tmp: filepath.Join(dir, "tmp"), Bin: filepath.Join(dir, "bin")}
-	for _, program := range []string{pinnedClaude(), "git", "gh"} {
+	for _, program := range []string{pinnedClaude(), pinnedOpencode(), "git", "gh"} {
 		path, err := exec.LookPath(program)
 		if err != nil {
 			return nil, fmt.Errorf("%s is missing. Run `go run ./build test`, which installs it: %w", filepath.Base(program), err)
@@ -89,6 +89,10 @@ func Package(path ...string) string {
 		root = filepath.Dir(root)
 	}
 	return filepath.Join(root, "build", "tools", "node_modules", filepath.Join(path...))
+}
+
+func pinnedOpencode() string {
+	return Package("opencode-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1), "bin", "opencode")
 }
 
 func pinnedClaude() string {

@@ -1,8 +1,9 @@
 //go:build unix
 
-package claude_test
+package agent_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -15,7 +16,9 @@ import (
 	"time"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/agent/acp"
 	"switchboard/backend/agent/claude"
+	"switchboard/backend/testkit/fakechat"
 	"switchboard/backend/testkit/fakemodel"
 	"switchboard/backend/testkit/sandbox"
 
@@ -28,12 +31,17 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const patience = time.Minute
 
-// rig is one conversation with the real claude, in a repository whose name is awkward on purpose.
+// rig is one conversation with the real claude or opencode, in a repository whose name is awkward on purpose.
 type rig struct {
 	*testing.T
-	box    *sandbox.Sandbox
-	model  *fakemodel.Model
-	driver agent.Driver
+	box   *sandbox.Sandbox
+	model *fakemodel.Model
+	// chat is nil with claude, and claude with opencode.
+	chat   *fakechat.Chat
+	claude agent.Driver
+	driver interface {
+		Start(context.Context, agent.Launch) (agent.Process, error)
+	}
 	env    []string
 	launch agent.Launch
 
@@ -46,12 +54,48 @@ func newRig(t *testing.T) *rig {
 	t.Parallel()
 	r := &rig{T: t, box: sandbox.Start(t), model: fakemodel.Start(t)}
 	r.env = r.model.Env()
-	r.driver = claude.New(claude.Options{Env: func() []string { return r.box.Env(r.env...) }})
+	r.claude = claude.New(claude.Options{Env: r.environment})
+	r.driver = r.claude
 	r.launch = agent.Launch{ConversationID: uuid.NewString(), Dir: filepath.Join(r.box.Dir, "my [repo] (é)")}
 	git := exec.CommandContext(t.Context(), "git", "init", r.launch.Dir)
 	git.Env = r.box.Env()
 	require.NoError(t, git.Run())
 	return r
+}
+
+func (r *rig) environment() []string { return r.box.Env(r.env...) }
+
+// keyVariable has a name that does not give it away as a credential.
+const keyVariable = "ROUTER_PASS"
+
+func newOpencodeRig(t *testing.T) *rig {
+	r := newRig(t)
+	r.chat, r.env = fakechat.Start(t, r.model), append(r.env, keyVariable+"="+fakechat.Key)
+	r.claude, r.driver = nil, acp.Driver{Dir: filepath.Join(r.box.Dir, "conversations"), Env: r.environment}
+	r.launch.Provider, r.launch.Model = &agent.Provider{Name: "router", BaseURL: r.chat.URL, KeyVariable: keyVariable}, "anthropic/claude-sonnet-4"
+	return r
+}
+
+// both runs a test through each driver.
+func both(t *testing.T, test func(*testing.T, *rig)) {
+	t.Parallel()
+	t.Run("claude", func(t *testing.T) { test(t, newRig(t)) })
+	t.Run("opencode", func(t *testing.T) { test(t, newOpencodeRig(t)) })
+}
+
+// either returns what holds for the rig's driver.
+func either[T any](r *rig, claude, opencode T) T {
+	if r.chat == nil {
+		return claude
+	}
+	return opencode
+}
+
+func (r *rig) read(name string) string {
+	r.Helper()
+	content, err := os.ReadFile(r.path(name))
+	require.NoError(r, err)
+	return string(content)
 }
 
 func (r *rig) path(name string) string { return filepath.Join(r.launch.Dir, name) }

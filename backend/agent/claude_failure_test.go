@@ -1,11 +1,10 @@
 //go:build unix
 
-package claude_test
+package agent_test
 
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
 
-	"github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/require"
 
 	fm "switchboard/backend/testkit/fakemodel"
@@ -64,30 +62,12 @@ func testUsageLimit(t *testing.T, env ...string) {
 	require.Equal(t, "Back.", r.finalTexts()[0].Text)
 }
 
-func TestAnUnreachableAPI(t *testing.T) {
-	r := newRig(t)
-	r.env = append(r.env, "CLAUDE_CODE_MAX_RETRIES=0")
-	r.model.Close()
-	r.start()
-	r.say("Hello")
-	r.fail(agent.CauseUnreachable)
-}
-
-func TestResumingAnUnknownConversation(t *testing.T) {
-	r := newRig(t)
-	r.launch.Resume = true
-	r.start()
-	r.say("Hello")
-	require.Equal(t, agent.CauseNoRecord, next[agent.Exited](r).Failure.Cause)
-	require.Empty(t, all[agent.Accepted](r))
-}
-
 func TestInspectAndSigningIn(t *testing.T) {
 	r := newRig(t)
 	r.env = append(r.env, "ANTHROPIC_API_KEY=")
 	r.launch.ProfileDir = filepath.Join(r.box.Dir, "profile")
 	inspect := func() agent.Info {
-		info, err := r.driver.Inspect(t.Context(), r.launch.ProfileDir)
+		info, err := r.claude.Inspect(t.Context(), r.launch.ProfileDir)
 		require.NoError(t, err)
 		return info
 	}
@@ -115,7 +95,7 @@ func TestAMissingOrOldClaude(t *testing.T) {
 	r.env = []string{"PATH=" + r.box.Bin}
 	refused := func(want string) {
 		_, started := r.driver.Start(t.Context(), r.launch)
-		_, inspected := r.driver.Inspect(t.Context(), "")
+		_, inspected := r.claude.Inspect(t.Context(), "")
 		for _, err := range []error{started, inspected} {
 			require.True(t, fault.Is(err, fault.NeedsUser), err)
 			require.ErrorContains(t, err, want)
@@ -128,7 +108,7 @@ func TestAMissingOrOldClaude(t *testing.T) {
 
 	r.script("2.10.0", "echo broken >&2")
 	require.NoError(t, os.Remove(filepath.Join(r.box.Home, "asked")))
-	_, err := r.driver.Inspect(t.Context(), "")
+	_, err := r.claude.Inspect(t.Context(), "")
 	require.ErrorContains(t, err, "broken")
 	r.start()
 	asked, err := os.ReadFile(filepath.Join(r.box.Home, "asked"))
@@ -170,34 +150,4 @@ func TestASessionThatCannotBeSetUpEnds(t *testing.T) {
 		sleep 300`)
 	r.start()
 	require.Contains(t, next[agent.Exited](r).Failure.Message, "No hooks.")
-}
-
-func TestTheWholeTreeEnds(t *testing.T) {
-	for name, end := range map[string]func(*rig){"stopped": (*rig).stop, "crashed": func(r *rig) { r.kill() }} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			r.write("linger", "#!/bin/sh\necho $$ >> pids\nexec sleep 300\n")
-			r.launch.Repository = &agent.RepositorySettings{MCP: []byte(`{"mcpServers":{"s":{"command":"sh","args":["-c","./linger >/dev/null 2>&1 &"]}}}`)}
-			r.start()
-			r.play(fm.Bash("(./linger &); ./linger"))
-			r.allow()
-			var pids []string
-			require.Eventually(t, func() bool {
-				data, _ := os.ReadFile(r.path("pids"))
-				pids = strings.Fields(string(data))
-				return len(pids) >= 3
-			}, patience, 10*time.Millisecond)
-			end(r)
-			for _, text := range pids {
-				pid, err := strconv.ParseInt(text, 10, 32)
-				require.NoError(t, err)
-				// Neither a zombie nor a process that is gone has a command line.
-				line, _ := (&process.Process{Pid: int32(pid)}).Cmdline()
-				require.Empty(t, line)
-			}
-			left, err := filepath.Glob(filepath.Join(r.box.Tmp, "switchboard-*"))
-			require.NoError(t, err)
-			require.Empty(t, left)
-		})
-	}
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package claude_test
+package agent_test
 
 import (
 	"encoding/json"
@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"switchboard/backend/agent"
-	"switchboard/backend/fault"
 	"switchboard/backend/rule"
 
 	"github.com/stretchr/testify/assert"
@@ -70,17 +69,6 @@ func TestOnlyTheUsersSettingsAndTheRepositorysInstructionsLoad(t *testing.T) {
 	require.Equal(t, []string{"user-hook", "user-server"}, r.ran())
 }
 
-func TestInstructionsThatLinkOutsideDoNotLoad(t *testing.T) {
-	r := newRig(t)
-	r.write("../home/secret.md", "LEAK-outside")
-	require.NoError(t, os.Symlink("../home/secret.md", r.path("CLAUDE.md")))
-	r.start()
-	r.play()
-	r.finish()
-	require.NotContains(t, r.lastRequest().Body, "LEAK-outside")
-	require.Contains(t, all[agent.Notice](r)[0].Text, "CLAUDE.md is a link")
-}
-
 func TestApprovedSettings(t *testing.T) {
 	r := newRig(t)
 	r.write(".claude/settings.json", `{"hooks":`+r.hook("edited-since")+`}`)
@@ -116,42 +104,6 @@ func TestApprovedSettings(t *testing.T) {
 	require.True(t, returned[1].Failed)
 	require.Equal(t, []string{"first", "second", "server"}, r.ran())
 	require.Len(t, all[agent.Notice](r), 3)
-}
-
-func TestBadLaunchesAreRefused(t *testing.T) {
-	r := newRig(t)
-	mode, rules, dir := r.launch, r.launch, r.launch
-	mode.Mode, rules.Rules, dir.Dir = "bypassPermissions", []string{"Bash(*)"}, r.path("gone")
-	for _, launch := range []agent.Launch{mode, rules, dir} {
-		_, err := r.driver.Start(t.Context(), launch)
-		require.True(t, fault.Is(err, fault.Invalid, fault.NotFound), err)
-	}
-}
-
-func TestRulesChangeInALiveProcess(t *testing.T) {
-	r := newRig(t)
-	// The engine's name for the workspace need not be the real one.
-	link := filepath.Join(r.box.Dir, "link")
-	require.NoError(t, os.Symlink(r.launch.Dir, link))
-	r.launch.Dir, r.launch.Rules = link, []string{"Bash(touch a:*)"}
-	r.write("sub/keep", "")
-	r.start()
-	r.play(fm.Bash("touch a"), fm.Bash("touch b"), fm.Write("c", "c"))
-	command, edit := r.deny(), r.deny()
-	r.finish()
-	require.Equal(t, "touch b", command.Call.Target)
-	require.Equal(t, link, command.Dir)
-	require.Equal(t, []string{"Edit(./**)"}, edit.Rules)
-
-	require.NoError(t, r.SetRules(t.Context(), slices.Concat(command.Rules, edit.Rules)))
-	require.ErrorContains(t, r.SetRules(t.Context(), []string{"Bash"}), "Bypass")
-	r.play(fm.Bash("touch b"), fm.Bash("cd sub"), fm.Write("c", "c"), fm.Bash("touch a"), fm.Write("../outside", "x"), fm.Write(".git/x", "x"))
-	require.Equal(t, "touch a", r.deny().Call.Target)
-	require.Empty(t, r.deny().Rules)
-	require.Empty(t, r.deny().Rules)
-	r.finish()
-	require.FileExists(t, r.path("b"))
-	require.FileExists(t, r.path("c"))
 }
 
 // TestRulesAgreeWithClaude makes each call without rules, and again with them. What Covers accepts, and

@@ -1,0 +1,16 @@
+package config
+
+// KeyVariables names the variables that hold the providers' keys, by the last good file.
+func (l *Loader) KeyVariables() []string {
+	file := l.State().File
+	if file == nil {
+		return nil
+	}
+	var names []string
+	for _, p := range file.Providers {
+		if p.APIKeyEnv != "" {
+			names = append(names, p.APIKeyEnv)
+		}
+	}
+	return names
+}
