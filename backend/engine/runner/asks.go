@@ -77,7 +77,7 @@ func putToUser(tx *store.Tx, s session.Session, request session.Request) error {
 
 // agentName is what a session's agent is called at the start of a sentence.
 func agentName(choices session.Choices) string {
-	if provider, _ := config.SplitModel(choices.Model); provider != config.Anthropic {
+	if !config.OnClaude(choices.Model) {
 		return "The agent"
 	}
 	return "Claude"

@@ -14,3 +14,9 @@ func (l *Loader) KeyVariables() []string {
 	}
 	return names
 }
+
+// OnClaude reports whether a model runs on claude, and so depends on a profile's login and limits.
+func OnClaude(model string) bool {
+	provider, _ := SplitModel(model)
+	return provider == Anthropic
+}
