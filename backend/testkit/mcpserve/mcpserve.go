@@ -116,7 +116,7 @@ func (s *Server) Restart() error {
 
 func (s *Server) build() *mcp.Server {
 	options := &mcp.ServerOptions{
-		Capabilities: &mcp.ServerCapabilities{Resources: &mcp.ResourceCapabilities{ListChanged: !s.options.NoPush}},
+		Capabilities: &mcp.ServerCapabilities{Resources: &mcp.ResourceCapabilities{Subscribe: !s.options.NoPush, ListChanged: !s.options.NoPush}},
 		// A client that believes this misses changes.
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.TTLMs = 3_600_000 },
 	}
