@@ -160,6 +160,8 @@ func (e *Engine) macroToTest(in TestMacro) (t trigger.Trigger, err error) {
 // ListMacroRuns asks for a page of one macro's runs, or of all.
 type ListMacroRuns struct {
 	Macro string `json:"macro,omitzero"`
+	// Live leaves out the runs that have ended.
+	Live bool `json:"live,omitzero"`
 	store.Page
 }
 
@@ -171,7 +173,7 @@ func (e *Engine) MacroRuns(_ context.Context, in ListMacroRuns) (list store.List
 			return list, err
 		}
 	}
-	return e.store.MacroRuns(t.ID, in.Page)
+	return e.store.MacroRuns(t.ID, in.Live, in.Page)
 }
 
 // MacroRun returns a run with the record of its steps.

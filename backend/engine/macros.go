@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -46,13 +47,32 @@ func (e *Engine) vetMacro(ctx context.Context, tx *store.Tx, t *trigger.Trigger,
 // resolveMacro refuses steps and conditions that name what is not there, and spells the rest as it is stored.
 func (e *Engine) resolveMacro(q store.Queries, t *trigger.Trigger) error {
 	for i := range t.Steps {
-		if s := &t.Steps[i]; s.Kind.StartsWork() {
-			if err := e.resolveWork(q, s, t.ProjectID); err != nil {
-				return macro.At(i, err)
-			}
+		s := &t.Steps[i]
+		err := resolveServer(q, "server", &s.Server)
+		if s.Kind.StartsWork() {
+			err = e.resolveWork(q, s, t.ProjectID)
+		}
+		if err != nil {
+			return macro.At(i, err)
+		}
+	}
+	for i := range t.OnlyIf {
+		if err := resolveServer(q, fmt.Sprintf("onlyIf[%d].server", i), &t.OnlyIf[i].Server); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func resolveServer(q store.Queries, field string, name *string) error {
+	if *name == "" {
+		return nil
+	}
+	server, err := q.ServerNamed(*name)
+	if *name = server.Name; fault.Is(err, fault.NotFound) {
+		return fault.Field(field, "%s", err)
+	}
+	return err
 }
 
 func (e *Engine) resolveWork(q store.Queries, s *macro.Step, ownProject string) error {

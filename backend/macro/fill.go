@@ -10,8 +10,8 @@ import (
 	"switchboard/backend/source"
 )
 
-// mostContext is how many characters of each value go to an agent.
-const mostContext = 32_000
+// mostContext is how many characters of each text go to an agent. It is more than any source gives.
+const mostContext = 70_000
 
 // Scene is what a run's steps draw on.
 type Scene struct {
@@ -57,7 +57,7 @@ func (s Step) Fill(scene Scene) (f Filled, err error) {
 func fillPrompt(template string, scene Scene) (string, *source.Context, error) {
 	var summaries, texts []string
 	if scene.Context.Text != "" {
-		summaries, texts = []string{scene.Context.Summary}, []string{scene.Context.Text}
+		summaries, texts = []string{scene.Context.Summary}, []string{Cut(scene.Context.Text, mostContext)}
 	}
 	text, err := scene.Values.Fill(template, func(ref placeholder.Ref, value string) string {
 		quoted, whole := prompt.Quote(value)

@@ -38,11 +38,14 @@ func (q Queries) MacroRun(ref string) (macro.MacroRun, error) {
 	return byRef[macro.MacroRun](q, macroRuns, func() *gorm.DB { return q.db.Table("macro_runs") }, ref, "")
 }
 
-// MacroRuns lists a page of one macro's runs, or of all, without their steps.
-func (q Queries) MacroRuns(triggerID string, page Page) (List[macro.MacroRun], error) {
+// MacroRuns lists a page of one macro's runs, or of all, without their steps. live leaves out those that have ended.
+func (q Queries) MacroRuns(triggerID string, live bool, page Page) (List[macro.MacroRun], error) {
 	rows := q.macroRunRows().Where("+trigger_id IN (SELECT id FROM triggers WHERE deleted_at = 0)")
 	if triggerID != "" {
 		rows = q.macroRunRows().Where("trigger_id = ?", triggerID)
+	}
+	if live {
+		rows = rows.Where("ended_at = 0")
 	}
 	return paged[macro.MacroRun](q, macroRuns, rows, page)
 }

@@ -32,7 +32,7 @@ func cancelMacroRuns(tx *store.Tx, triggerID string) error {
 	live, err := tx.LiveMacroRuns()
 	for _, run := range live {
 		if err == nil && run.TriggerID == triggerID && run.Automatic && run.State == macro.Queued {
-			err = SkipMacroRun(tx, run, "the macro was turned off")
+			err = SkipMacroRun(tx, run, "the macro was paused or deleted")
 		}
 	}
 	return err

@@ -20,48 +20,58 @@ import (
 // askFor is how long a source or a server has to answer before a run, or for an Only if.
 const askFor = 30 * time.Second
 
-// subject is an event that is being asked about.
+// subject is an event that is being asked about. Its texts are read once, and only if they are needed.
 type subject struct {
 	source.About
-	// context is read once, and only if it is needed.
+	// context is for an agent, and may be cut. content is the same text for a step or a condition, which may parse it.
 	context func() (source.Context, error)
+	content func() (string, error)
 }
 
-func (r *Runner) subject(ctx context.Context, plan macro.Plan) (subject, error) {
+// wholeSource is a source that can give all of a text that its Context cuts.
+type wholeSource interface {
+	Whole(context.Context, source.About) (string, error)
+}
+
+func (r *Runner) subject(ctx context.Context, plan macro.Plan) (s subject, err error) {
 	p, err := r.Store.ProjectOf(trigger.Trigger{ProjectID: plan.ProjectID})
 	// The event has the repository's name after a rename, which the git remote may not.
 	repo := source.Repo{Host: p.Host, Name: cmp.Or(plan.Event.Fields["repo"], p.Repo)}
-	about := source.About{Repo: repo, Filter: plan.Filter, Event: plan.Event, TrustAuthor: plan.TrustAuthor}
-	return subject{about, sync.OnceValues(func() (source.Context, error) {
-		return within(ctx, r, askFor, func(ctx context.Context) (source.Context, error) {
-			if plan.Event.Key != "" {
-				return r.Sources[plan.Filter.Kind].Context(github.Urgent(ctx), about)
-			}
+	s.About = source.About{Repo: repo, Filter: plan.Filter, Event: plan.Event, TrustAuthor: plan.TrustAuthor}
+	from, uri := r.Sources[plan.Filter.Kind], plan.Event.Fields["uri"]
+	s.context = sync.OnceValues(func() (source.Context, error) {
+		switch {
+		case plan.Event.Key != "":
+			return within(ctx, r, askFor, func(ctx context.Context) (source.Context, error) { return from.Context(github.Urgent(ctx), s.About) })
+		case uri != "" && plan.Filter.MCP != nil:
 			// A run by hand has no event, but it can have a resource.
-			uri := plan.Event.Fields["uri"]
-			if uri == "" || plan.Filter.MCP == nil {
-				return source.Context{}, nil
-			}
-			content, err := r.Servers.Read(ctx, plan.Filter.MCP.Server, uri)
-			return source.Context{Summary: "the content of an MCP resource", Text: content.Text}, err
-		})
-	})}, err
+			text, err := r.read(ctx, plan.Filter.MCP.Server, uri)
+			return source.Context{Summary: "the content of an MCP resource", Text: text}, err
+		}
+		return source.Context{}, nil
+	})
+	s.content = sync.OnceValues(func() (string, error) {
+		if whole, ok := from.(wholeSource); ok && plan.Event.Key != "" {
+			return within(ctx, r, askFor, func(ctx context.Context) (string, error) { return whole.Whole(ctx, s.About) })
+		}
+		found, err := s.context()
+		return found.Text, err
+	})
+	return s, err
+}
+
+func (r *Runner) read(ctx context.Context, server, address string) (string, error) {
+	return within(ctx, r, askFor, func(ctx context.Context) (string, error) {
+		content, err := r.Servers.Read(ctx, server, address)
+		return content.Text, err
+	})
 }
 
 // unmet asks a plan's Only if.
 func (r *Runner) unmet(ctx context.Context, plan macro.Plan, about subject) string {
 	return condition.Unmet(plan.OnlyIf, condition.Event{
-		Names: plan.Filter.Kind.Fields(), Fields: plan.Event.Fields,
-		Content: func() (string, error) {
-			found, err := about.context()
-			return found.Text, err
-		},
-		Read: func(server, address string) (string, error) {
-			return within(ctx, r, askFor, func(ctx context.Context) (string, error) {
-				content, err := r.Servers.Read(ctx, server, address)
-				return content.Text, err
-			})
-		},
+		Names: plan.Filter.Kind.Fields(), Fields: plan.Event.Fields, Content: about.content,
+		Read: func(server, address string) (string, error) { return r.read(ctx, server, address) },
 	})
 }
 
@@ -80,10 +90,15 @@ func (r *Runner) prepare(ctx context.Context, plan macro.Plan, recheck bool) (sc
 		return scene, against, nil
 	}
 	scene = macro.Scene{Values: placeholder.OfEvent(plan.Event.Fields), GitHub: about.Repo.Host}
-	if slices.Contains(macro.Names(plan.Steps), placeholder.Content) || slices.ContainsFunc(plan.Steps, func(s macro.Step) bool { return s.Kind.StartsWork() }) {
-		if scene.Context, err = about.context(); plan.Event.Key != "" || scene.Context.Summary != "" {
-			scene.Values.Set(placeholder.Content, scene.Context.Text)
+	if slices.Contains(macro.Names(plan.Steps), placeholder.Content) && (plan.Event.Key != "" || plan.Event.Fields["uri"] != "") {
+		content, err := about.content()
+		if err != nil {
+			return scene, "", err
 		}
+		scene.Values.Set(placeholder.Content, content)
+	}
+	if slices.ContainsFunc(plan.Steps, func(s macro.Step) bool { return s.Kind.StartsWork() }) {
+		scene.Context, err = about.context()
 	}
 	return scene, "", err
 }
@@ -95,7 +110,7 @@ func within[T any](ctx context.Context, r *Runner, limit time.Duration, work fun
 	defer r.Clock.AfterFunc(limit, cancel).Stop()
 	result, err := work(limited)
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
-		err = fault.New(fault.Unavailable, "It had not ended after %d s, and was stopped.", int(limit.Seconds()))
+		err = fault.New(fault.Unavailable, "There was no result after %d s, so it was stopped.", int(limit.Seconds()))
 	}
 	return result, err
 }

@@ -30,6 +30,7 @@ import { FieldError } from "@/ui/Field";
 import { navigate, type Route } from "@/ui/router";
 import { HitRow } from "./HitRow";
 import { type Entry, matching, Picker, wordsOf } from "./Picker";
+import { PickMacro } from "./PickMacro";
 import { PickTrigger } from "./PickTrigger";
 
 const icons: Record<CommandId, LucideIcon> = {
@@ -85,7 +86,9 @@ export function Palette(props: PaletteProps) {
     <DialogFrame onClose={onClose} label={commands.palette.label} width={620}>
       {step === "palette" ? (
         <Everything {...props} />
-      ) : step === "pick-trigger" || step === "run-macro" ? (
+      ) : step === "run-macro" ? (
+        <PickMacro from={from} onDone={onClose} />
+      ) : step === "pick-trigger" ? (
         <PickTrigger from={from} projects={projects} onDone={onClose} />
       ) : (
         <PickProject key={step} {...props} from={from} act={withProject[step]} />

@@ -46,12 +46,12 @@ export function PickTrigger({ from, projects, onDone }: PickTriggerProps) {
 
 function PickAction({ trigger, back, onDone }: { trigger: Trigger; back: () => void; onDone: () => void }) {
   const [typed, setTyped] = useState("");
-  const { check, edit, toggle, remove } = useTriggerActions(trigger);
+  const { run, check, edit, toggle, remove } = useTriggerActions(trigger);
   // The page behind may not have the trigger's switch to show the outcome.
   const toggling = useAction(trigger.paused ? "triggers.resume" : "triggers.pause", {
     onSuccess: ({ name, paused }) => toast.say(`${paused ? "Paused" : "Resumed"} ${name}.`),
   });
-  const entries = [check, edit, { ...toggle, run: () => toggling.mutate({ id: trigger.id }) }, remove].flatMap(
+  const entries = [run, check, edit, { ...toggle, run: () => toggling.mutate({ id: trigger.id }) }, remove].flatMap(
     (action): Entry[] => {
       if (!action) return [];
       const run = () => {

@@ -8,6 +8,7 @@ import { Pill } from "@/ui/Pill";
 import { Link } from "@/ui/router";
 import { StatePill } from "@/ui/SessionState";
 import { Loaded } from "@/ui/States";
+import { waitingFor } from "./starts";
 
 const few = 3;
 const page = 100;
@@ -48,6 +49,20 @@ const states: Record<EventState, { label: string; start?: string }> = {
   replaced: { label: "Replaced", start: "Start anyway" },
 };
 
+function EventPill({ event }: { event: TriggerEvent }) {
+  const { state, startKind, outcome } = event;
+  if (state === "waiting") return <Pill>{waitingFor(event)}</Pill>;
+  if (state === "started" && startKind === "macro") {
+    return outcome ? <StatePill state={outcome} /> : <Pill tone="blue">Started</Pill>;
+  }
+  if (state === "started" && startKind === "job") {
+    if (outcome === "finished") return <Pill tone="green">Job done</Pill>;
+    if (outcome === "failed") return <Pill tone="red">Job failed</Pill>;
+    return outcome ? <Pill>Job not done</Pill> : <Pill tone="blue">Job made</Pill>;
+  }
+  return <Pill>{event.attached ? "Attached" : states[state].label}</Pill>;
+}
+
 function EventRow({ event }: { event: TriggerEvent }) {
   const start = useAction("events.start");
   const state = states[event.state];
@@ -68,14 +83,14 @@ function EventRow({ event }: { event: TriggerEvent }) {
           <Ago at={event.at} />
         </span>
       </div>
-      {session ? (
-        <StatePill state={session} />
-      ) : (
-        <Pill>{event.state === "waiting" && event.byHand ? "Waiting for you" : state.label}</Pill>
-      )}
+      {session ? <StatePill state={session} /> : <EventPill event={event} />}
       <div className="flex w-23 shrink-0 justify-end">
         {session ? (
           <Link to={{ page: "session", id: event.sessionId }} className={buttonClass("ghost", "sm")}>
+            Open
+          </Link>
+        ) : event.startKind === "macro" ? (
+          <Link to={{ page: "macros", id: event.startId }} className={buttonClass("ghost", "sm")}>
             Open
           </Link>
         ) : (

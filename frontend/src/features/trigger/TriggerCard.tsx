@@ -1,10 +1,14 @@
-import { Fragment } from "react";
+import { FlaskConical } from "lucide-react";
+import { Fragment, useState } from "react";
 import { type Project, type Trigger, useOp } from "@/api";
 import { describeChoices } from "@/features/choices/labels";
+import { describeSteps } from "@/features/macro/kinds";
 import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
 import { cx } from "@/ui/cx";
+import { count } from "@/ui/format";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
+import { onDemand } from "@/ui/onDemand";
 import { Pill, tones } from "@/ui/Pill";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
@@ -16,20 +20,43 @@ import { sources } from "./sources";
 import { isLocal, localZone, moment } from "./sources/schedule/words";
 import { writeTags } from "./writes";
 
-export function TriggerCard({ trigger, project }: { trigger: Trigger; project: Project }) {
-  const { name, paused, filter, runs, followUps } = trigger;
+const TestDialog = onDemand(async () => (await import("@/features/macro/dialogs")).TestDialog);
+const ApproveDialog = onDemand(async () => (await import("@/features/macro/dialogs")).ApproveDialog);
+
+interface TriggerCardProps {
+  trigger: Trigger;
+  project?: Project;
+  /** For a page that is not the project's own. */
+  namesProject?: boolean;
+}
+
+export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps) {
+  const { name, paused, filter, runs, job, steps, onlyIf, followUps, mode } = trigger;
   const source = sources[filter.kind];
-  const { edit, check, toggle, all } = useTriggerActions(trigger);
-  const login = useOp("projects.facts", { id: project.id }, { enabled: filter.issues?.assignee === "me" }).data?.login;
+  const [dialog, setDialog] = useState<"test" | "approve">();
+  const { edit, run, check, toggle, all } = useTriggerActions(trigger);
+  const main = run ?? check;
+  const defaults = project?.inForce.defaults ?? {};
+  const login = useOp("projects.facts", { id: trigger.projectId }, { enabled: filter.issues?.assignee === "me" }).data
+    ?.login;
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
-  const slots = worksInFolder(trigger, project.inForce.defaults) ? 1 : trigger.atOnce;
+  const slots = job ? 0 : worksInFolder(trigger, defaults) ? 1 : trigger.atOnce;
   const tags = new Set([...source.tags(filter, login), ...writeTags(trigger.writes)]);
   if (runs?.unattended) tags.add("without stopping");
   if (runs?.autoPush) tags.add("opens pull requests");
   if (followUps) tags.add("follows up");
+  if (trigger.oneProblem) tags.add("one session a problem");
+  if (onlyIf) tags.add(count(onlyIf.length, "condition"));
   tags.delete(name);
   const pipelines = useOp("pipelines.list", {}, { enabled: Boolean(runs) }).data;
   const pipeline = pipelines?.find(({ id }) => id === runs?.pipeline)?.name;
+  function does() {
+    if (steps) return describeSteps(steps).replace(/^./, (letter) => letter.toUpperCase());
+    if (job)
+      return `Makes a job for ${job.sessionLabel ? `a session labelled ${job.sessionLabel}` : "your open session"}`;
+    if (runs) return `Runs ${pipeline ?? (pipelines ? "a deleted pipeline" : "a pipeline")}`;
+    return describeChoices(trigger.choices, defaults);
+  }
 
   return (
     <article aria-label={name} className="card @container">
@@ -51,10 +78,9 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
             ))}
           </div>
           <p className="wrap-anywhere text-muted text-sm">
-            {runs
-              ? `Runs ${pipeline ?? (pipelines ? "a deleted pipeline" : "a pipeline")}`
-              : describeChoices(trigger.choices, project.inForce.defaults)}
-            {!paused && (
+            {namesProject && project && `${project.name} · `}
+            {does()}
+            {!paused && filter.kind !== "hand" && (
               <>
                 {" "}
                 · <Timing trigger={trigger} />
@@ -63,7 +89,7 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
           </p>
         </div>
         <div className="flex @max-2xl:flex-col items-end gap-1.5 empty:hidden">
-          {paused && <Pill>Paused</Pill>}
+          {paused ? <Pill>Paused</Pill> : mode && <ModePill mode={mode} />}
           {trigger.waiting > 0 && <Pill tone="amber">{trigger.waiting} waiting</Pill>}
           {trigger.busy > 0 && (
             <Pill tone="blue">
@@ -71,15 +97,20 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
             </Pill>
           )}
         </div>
-        {check && (
-          <Button icon={check.icon} busy={check.busy} onClick={check.run}>
-            <span className="@max-2xl:sr-only">{check.busy ? "Checking…" : check.label}</span>
+        {main && (
+          <Button icon={main.icon} busy={main.busy} onClick={main.run}>
+            <span className="@max-2xl:sr-only">{main === check && main.busy ? "Checking…" : main.label}</span>
           </Button>
         )}
         <Switch label={`${name} is on`} checked={!paused} onChange={toggle.run} />
         <Menu label={`More for ${name}`} className="-ml-1">
           {all.map(({ label, icon, danger, run }) => (
             <Fragment key={label}>
+              {danger && steps && (
+                <MenuItem icon={FlaskConical} onClick={() => setDialog("test")}>
+                  Test run
+                </MenuItem>
+              )}
               {danger && <MenuSeparator />}
               <MenuItem icon={icon} danger={danger} onClick={run}>
                 {label}
@@ -93,8 +124,31 @@ export function TriggerCard({ trigger, project }: { trigger: Trigger; project: P
           <Sentence text={trouble} />
         </Notice>
       )}
+      {steps?.some(({ unapproved }) => unapproved) && (
+        <Notice
+          className="mr-3.5 mb-3 ml-14.5 text-sm"
+          action={
+            <Button size="sm" onClick={() => setDialog("approve")}>
+              Review…
+            </Button>
+          }
+        >
+          It has a command that you did not write, and does not run until you approve it.
+        </Notice>
+      )}
       {trigger.events > 0 && <Events trigger={trigger} />}
+      {dialog === "test" && <TestDialog macro={trigger} onClose={() => setDialog(undefined)} />}
+      {dialog === "approve" && <ApproveDialog macro={trigger} onClose={() => setDialog(undefined)} />}
     </article>
+  );
+}
+
+/** How a trigger on an MCP resource hears of changes. */
+function ModePill({ mode }: { mode: string }) {
+  return (
+    <Pill tone={mode === "push" ? "green" : "neutral"} title={mode} className="first-letter:uppercase">
+      {mode}
+    </Pill>
   );
 }
 

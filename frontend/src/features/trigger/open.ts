@@ -12,7 +12,8 @@ export interface Start {
 }
 
 export interface EditorRequest {
-  projectId: string;
+  /** Without one, it is a macro. */
+  projectId?: string;
   /** The trigger to change. Without it, the editor makes a new one. */
   triggerId?: string;
   start?: Start;
@@ -35,6 +36,10 @@ function subscribe(listener: () => void) {
 /** Opens the editor over whatever page is showing. One that is open already stays, with what was typed in it. */
 export function openTriggerEditor(next: EditorRequest) {
   show(request ?? next);
+}
+
+export function openMacroEditor() {
+  openTriggerEditor({});
 }
 
 export function closeTriggerEditor() {

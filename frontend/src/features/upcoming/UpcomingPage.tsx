@@ -1,6 +1,6 @@
 import { CalendarClock, FolderGit2, ListOrdered, type LucideIcon, Plus, Zap } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type SidebarProject, type Upcoming, useOp } from "@/api";
+import { type MacroRun, type SidebarProject, type Upcoming, useOp } from "@/api";
 import { type CommandId, commands } from "@/features/shell/commands";
 import { Button } from "@/ui/Button";
 import { Page } from "@/ui/Page";
@@ -9,7 +9,7 @@ import { SelectChip } from "@/ui/SelectChip";
 import { Empty, Loaded } from "@/ui/States";
 import { byDay } from "./days";
 import { Queued } from "./Queued";
-import { RunRow, TriggerRow, WaitingRow } from "./rows";
+import { MacroRunRow, RunRow, TriggerRow, WaitingRow } from "./rows";
 
 interface Filter {
   label: string;
@@ -67,6 +67,7 @@ export function UpcomingPage({ projects, run }: UpcomingProps) {
   const projectId = names.has(chosen) ? chosen : "";
   const options = [["", "All projects"] as const, ...names].map(([value, label]) => ({ value, label }));
   const { icon, none, why, offer }: Filter = filters[filter];
+  const macroRuns = useOp("macros.runs", { live: true }).data?.items ?? [];
   const empty = (
     <Empty
       icon={icon}
@@ -96,7 +97,7 @@ export function UpcomingPage({ projects, run }: UpcomingProps) {
     >
       <Loaded query={useOp("app.upcoming", {})}>
         {(upcoming) => {
-          const groups = groupsOf(upcoming, projectId, names).filter(
+          const groups = groupsOf(upcoming, macroRuns, projectId, names).filter(
             (group) => group.rows.length > 0 && (filter === "all" || filter === group.filter),
           );
           return groups.length > 0 ? groups.map((group) => <List key={group.title} {...group} />) : empty;
@@ -113,7 +114,7 @@ interface Group {
   rows: ReactNode[];
 }
 
-function groupsOf(upcoming: Upcoming, projectId: string, names: Map<string, string>): Group[] {
+function groupsOf(upcoming: Upcoming, macroRuns: MacroRun[], projectId: string, names: Map<string, string>): Group[] {
   const inProject = (item: { projectId: string }) => !projectId || item.projectId === projectId;
   const queued = upcoming.queued.filter(inProject);
   const triggers = upcoming.triggers.filter(inProject);
@@ -147,8 +148,15 @@ function groupsOf(upcoming: Upcoming, projectId: string, names: Map<string, stri
     },
     {
       filter: "queued",
+      title: "Queued macro runs",
+      rows: owned(macroRuns.filter(({ state }) => state === "queued").toReversed()).map((run) => (
+        <MacroRunRow key={run.id} run={run} {...run.owner} />
+      )),
+    },
+    {
+      filter: "queued",
       title: "Waiting",
-      hint: "Events that have no session yet",
+      hint: "Events that have started nothing yet",
       rows: owned(upcoming.waiting).map((event) => <WaitingRow key={event.id} event={event} {...event.owner} />),
     },
     {

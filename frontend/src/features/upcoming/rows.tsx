@@ -1,9 +1,11 @@
 import { Fragment, type ReactNode } from "react";
-import { type PlannedRun, type Trigger, type TriggerEvent, useAction } from "@/api";
+import { type MacroRun, type PlannedRun, type Trigger, type TriggerEvent, useAction } from "@/api";
+import { describeSteps } from "@/features/macro/kinds";
 import { useTriggerActions } from "@/features/trigger/actions";
 import { openTriggerEditor } from "@/features/trigger/open";
 import { sources } from "@/features/trigger/sources";
 import { localZone, moment } from "@/features/trigger/sources/schedule/words";
+import { homeOf, waitingFor } from "@/features/trigger/starts";
 import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
 import { cx } from "@/ui/cx";
@@ -58,7 +60,7 @@ export function WaitingRow({ event, trigger, project }: Owner & { event: Trigger
         </>
       }
     >
-      <Pill>{event.byHand ? "Waiting for you" : trigger.paused ? "Trigger paused" : "Waiting for a slot"}</Pill>
+      <Pill>{trigger.paused && !event.byHand ? "Trigger paused" : waitingFor(event)}</Pill>
       <Button size="sm" busy={start.isPending} onClick={() => start.mutate({ id: event.id })}>
         Start now
       </Button>
@@ -66,9 +68,32 @@ export function WaitingRow({ event, trigger, project }: Owner & { event: Trigger
   );
 }
 
+export function MacroRunRow({ run, trigger, project }: Owner & { run: MacroRun }) {
+  const stop = useAction("macros.stop");
+  return (
+    <Row
+      trigger={trigger}
+      title={
+        <Link to={{ page: "macros", id: run.id }} className={titleClass}>
+          {run.title}
+        </Link>
+      }
+      facts={
+        <>
+          {dotted(project, trigger.name, run.detail)} · <Ago at={run.createdAt} suffix />
+        </>
+      }
+    >
+      <Button size="sm" busy={stop.isPending} onClick={() => stop.mutate({ id: run.id })}>
+        Stop
+      </Button>
+    </Row>
+  );
+}
+
 /** One run of a schedule, on the user's own clock. Under a day's heading it needs no date. */
 export function RunRow({ run, dated, trigger, project }: Owner & { run: PlannedRun; dated?: boolean }) {
-  const { id, projectId, name, prompt, filter } = trigger;
+  const { id, projectId, name, prompt, steps, filter } = trigger;
   const when = moment(run.at, localZone());
   const zone = filter.schedule?.zone;
   return (
@@ -85,7 +110,7 @@ export function RunRow({ run, dated, trigger, project }: Owner & { run: PlannedR
         {name}
       </button>
       <span className="min-w-16 flex-1 truncate text-muted text-sm">
-        {dotted(project, zone !== localZone() && `set in ${zone}`, prompt.slice(0, 200))}
+        {dotted(project, zone !== localZone() && `set in ${zone}`, steps ? describeSteps(steps) : prompt.slice(0, 200))}
       </span>
       {run.more ? <Pill>and {count(run.more, "more run")}</Pill> : null}
     </li>
@@ -93,7 +118,7 @@ export function RunRow({ run, dated, trigger, project }: Owner & { run: PlannedR
 }
 
 export function TriggerRow({ trigger, project }: Owner) {
-  const { projectId, name, paused, filter, busy, waiting, checkedAt, nextAt } = trigger;
+  const { name, paused, filter, mode, job, steps, busy, waiting, checkedAt, nextAt } = trigger;
   const { toggle, all } = useTriggerActions(trigger);
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
   const tags = sources[filter.kind].tags(filter).filter((tag) => tag !== name);
@@ -101,13 +126,20 @@ export function TriggerRow({ trigger, project }: Owner) {
     <Row
       trigger={trigger}
       title={
-        <Link to={{ page: "project", id: projectId, tab: "triggers" }} className={titleClass}>
+        <Link to={homeOf(trigger)} className={titleClass}>
           {name}
         </Link>
       }
       facts={
         <>
-          {dotted(project, ...tags, nextAt && `next ${moment(nextAt, localZone())}`)}
+          {dotted(
+            project,
+            steps && "macro",
+            job && "makes jobs",
+            ...tags,
+            !paused && mode,
+            nextAt && `next ${moment(nextAt, localZone())}`,
+          )}
           {trouble ? (
             <span className={paused ? "text-amber" : "text-red"}>
               {" · "}
@@ -116,7 +148,8 @@ export function TriggerRow({ trigger, project }: Owner) {
           ) : (
             checkedAt &&
             !paused &&
-            !filter.schedule && (
+            !filter.schedule &&
+            filter.kind !== "hand" && (
               <>
                 {" · checked "}
                 <Ago at={checkedAt} suffix />

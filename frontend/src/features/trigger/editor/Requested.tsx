@@ -3,14 +3,15 @@ import { call, type Project, type Trigger } from "@/api";
 import { navigate } from "@/ui/router";
 import { toast } from "@/ui/toast";
 import { closeTriggerEditor, type EditorRequest } from "../open";
+import { homeOf } from "../starts";
 import { TriggerEditor } from "./TriggerEditor";
 
 /** Reads what the editor was asked for once, so that no later change resets what is being typed. */
 export function Requested({ projectId, triggerId, start = {}, onSaved }: EditorRequest) {
-  const [found, setFound] = useState<[Project, Trigger | undefined]>();
+  const [found, setFound] = useState<[Project | undefined, Trigger | undefined]>();
   useEffect(() => {
     Promise.all([
-      call("projects.get", { id: projectId }),
+      projectId ? call("projects.get", { id: projectId }) : undefined,
       triggerId ? call("triggers.get", { id: triggerId }) : undefined,
     ]).then(setFound, (fault) => {
       toast.fault(fault);
@@ -19,10 +20,10 @@ export function Requested({ projectId, triggerId, start = {}, onSaved }: EditorR
   }, [projectId, triggerId]);
   if (!found) return null;
 
-  function saved() {
+  function saved(trigger: Trigger) {
     closeTriggerEditor();
     onSaved?.();
-    if (!triggerId) navigate({ page: "project", id: projectId, tab: "triggers" });
+    if (!triggerId) navigate(homeOf({ ...trigger, projectId: projectId ?? "" }));
   }
   const [project, trigger] = found;
   return (

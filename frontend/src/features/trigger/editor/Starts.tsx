@@ -1,6 +1,6 @@
 import { Workflow } from "lucide-react";
 import { useRef } from "react";
-import type { Pipeline, PipelineStart, Project, TriggerDraft } from "@/api";
+import type { Pipeline, Project, StartKind, TriggerDraft } from "@/api";
 import { Glance } from "@/features/pipeline/Glance";
 import { unfit } from "@/features/pipeline/kinds";
 import { pipelineOptions, startOf } from "@/features/pipeline/RunChoices";
@@ -8,8 +8,9 @@ import { Button } from "@/ui/Button";
 import { FieldError } from "@/ui/Field";
 import { Segmented } from "@/ui/Segmented";
 import { SelectChip } from "@/ui/SelectChip";
+import { startsOf } from "../starts";
 
-export interface StartsProps {
+interface StartsProps {
   draft: TriggerDraft;
   project: Project;
   pipelines: Pipeline[];
@@ -21,25 +22,34 @@ export interface StartsProps {
 const options = [
   { value: "session", label: "A session" },
   { value: "pipeline", label: "A pipeline" },
+  { value: "job", label: "A job" },
+  { value: "macro", label: "A macro" },
 ] as const;
 
-/** A session or a pipeline, and which. */
-export function Starts({ draft: { runs, filter }, project, pipelines, onChange, onPipelines, errorAt }: StartsProps) {
-  const last = useRef<PipelineStart>(undefined);
+/** Which of the four things a trigger starts. */
+export function Starts({ draft, project, pipelines, onChange, onPipelines, errorAt }: StartsProps) {
+  const { runs, job, steps, filter } = draft;
+  // What was set for one kind comes back with it.
+  const last = useRef<Pick<TriggerDraft, "runs" | "job" | "steps">>({});
   const find = (id?: string) => pipelines.find((each) => each.id === id);
   const chosen = find(runs?.pipeline);
 
-  function switchTo(kind: "session" | "pipeline") {
+  function switchTo(kind: StartKind) {
     const usual = filter.ci ? "fix-ci" : "ship";
     const fitting = [find(usual), ...pipelines].find((each) => each && !unfit(each, project));
-    onChange({ runs: kind === "session" ? undefined : (last.current ?? { pipeline: fitting?.id ?? usual }) });
-    last.current = runs;
+    const had = { runs: runs ?? last.current.runs, job: job ?? last.current.job, steps: steps ?? last.current.steps };
+    last.current = had;
+    onChange({
+      runs: kind === "pipeline" ? (had.runs ?? { pipeline: fitting?.id ?? usual }) : undefined,
+      job: kind === "job" ? (had.job ?? { sessionLabel: "" }) : undefined,
+      steps: kind === "macro" ? (had.steps ?? []) : undefined,
+    });
   }
 
   return (
     <>
-      <div className="flex items-center gap-2">
-        <Segmented label="Starts" value={runs ? "pipeline" : "session"} options={options} onChange={switchTo} />
+      <div className="flex flex-wrap items-center gap-2">
+        <Segmented label="Starts" value={startsOf(draft)} options={options} onChange={switchTo} />
         {runs && (
           <>
             <SelectChip

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { cx } from "@/ui/cx";
 
-interface StepProps {
+export interface StepProps {
   number: number;
   title: string;
   /** Makes the step fold, and stands for its content while it is folded. */

@@ -1,4 +1,5 @@
 import type { Choices, TriggerDraft } from "@/api";
+import { describeSteps } from "@/features/macro/kinds";
 import { count } from "@/ui/format";
 import { sources } from "../sources";
 import { worksInFolder } from "./draft";
@@ -15,9 +16,42 @@ interface SummaryProps {
 export function Summary({ draft, defaults, defaultBranch, pipeline }: SummaryProps) {
   const { filter, runs, followUps = 0, writes, atOnce } = draft;
   const inFolder = worksInFolder(draft, defaults);
-  return (
+  const conditions = draft.onlyIf?.length ?? 0;
+  const when = (
     <>
       {sources[filter.kind].when(filter, defaultBranch)},{" "}
+      {conditions > 0 && (
+        <>
+          if <b>{count(conditions, "condition")}</b> {conditions > 1 ? "hold" : "holds"},{" "}
+        </>
+      )}
+    </>
+  );
+  if (draft.steps)
+    return (
+      <>
+        {when}
+        <b>{describeSteps(draft.steps)}</b>.
+      </>
+    );
+  if (draft.job) {
+    const label = draft.job.sessionLabel.trim();
+    return (
+      <>
+        {when}make <b>a job</b> for your open session
+        {label && (
+          <>
+            {" "}
+            labelled <b>{label}</b>
+          </>
+        )}
+        .
+      </>
+    );
+  }
+  return (
+    <>
+      {when}
       {runs ? (
         <>
           run <b>{pipeline ?? "a pipeline"}</b>

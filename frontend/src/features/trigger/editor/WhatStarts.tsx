@@ -1,33 +1,61 @@
 import { ChevronDown, Sparkles } from "lucide-react";
-import { useState } from "react";
-import { eventFields } from "@/api";
+import { type ReactNode, useState } from "react";
+import { eventFields, type Pipeline, type Project, type TriggerDraft } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { RulesEditor } from "@/features/choices/RulesEditor";
+import type { StepsEditorProps } from "@/features/macro/editor/StepsEditor";
+import { startsWork } from "@/features/macro/kinds";
 import { RunChoices, runChips } from "@/features/pipeline/RunChoices";
 import { Button } from "@/ui/Button";
 import { Chevron } from "@/ui/Chevron";
 import { count } from "@/ui/format";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { onDemand } from "@/ui/onDemand";
 import { sources } from "../sources";
 import { fits, type Starter, starters } from "../starters";
 import { FollowUp } from "./FollowUp";
+import { JobFields } from "./JobFields";
 import { PromptEditor } from "./PromptEditor";
-import { Starts, type StartsProps } from "./Starts";
 
-interface WhatStartsProps extends StartsProps {
+const StepsEditor = onDemand(async () => (await import("@/features/macro/editor/StepsEditor")).StepsEditor);
+
+interface WhatStartsProps {
+  draft: TriggerDraft;
+  project?: Project;
+  pipelines: Pipeline[];
+  test: StepsEditorProps["test"];
+  onChange: (change: Partial<TriggerDraft>) => void;
   onStarter: (starter: Starter) => void;
+  errorAt: (field: string) => string | undefined;
 }
 
-/** A session or a pipeline, its prompt, what it runs with, and what it may do without asking. */
+/** What the kind of start asks for. */
 export function WhatStarts(props: WhatStartsProps) {
+  const { draft, project, test, onChange, errorAt } = props;
+  if (draft.job) return <JobFields {...props} />;
+  if (!draft.steps) return project && <SessionFields {...props} project={project} />;
+  return (
+    <>
+      <StepsEditor
+        steps={draft.steps}
+        source={draft.filter.kind}
+        project={project}
+        test={test}
+        onChange={(steps) => onChange({ steps })}
+        errorAt={errorAt}
+      />
+      {draft.steps.some(startsWork) && <Rules {...props} />}
+    </>
+  );
+}
+
+/** A session's prompt or a run's task, and what it runs with. */
+function SessionFields(props: WhatStartsProps & { project: Project }) {
   const { draft, project, pipelines, onChange, onStarter, errorAt } = props;
   const { runs } = draft;
   const pipeline = pipelines.find(({ id }) => id === runs?.pipeline);
-  const [rulesOpen, setRulesOpen] = useState(draft.rules.length > 0);
-  if (errorAt("rules") && !rulesOpen) setRulesOpen(true);
   return (
     <>
-      <Starts {...props} />
       <PromptEditor
         label={runs ? "Task" : "Prompt"}
         value={draft.prompt}
@@ -55,11 +83,7 @@ export function WhatStarts(props: WhatStartsProps) {
           onChange={(followUps) => onChange({ followUps })}
         />
       )}
-      <div className="-mx-2 -my-1 flex justify-between text-muted">
-        <Button size="sm" variant="ghost" aria-expanded={rulesOpen} onClick={() => setRulesOpen(!rulesOpen)}>
-          May run without asking: {draft.rules.length ? count(draft.rules.length, "rule") : "no rules"}
-          <Chevron open={rulesOpen} />
-        </Button>
+      <Rules {...props}>
         <Menu
           trigger={
             <Button size="sm" variant="ghost" icon={Sparkles}>
@@ -78,6 +102,23 @@ export function WhatStarts(props: WhatStartsProps) {
             </MenuItem>
           ))}
         </Menu>
+      </Rules>
+    </>
+  );
+}
+
+/** What its sessions may do without asking. The children share the first line. */
+function Rules({ draft, onChange, errorAt, children }: WhatStartsProps & { children?: ReactNode }) {
+  const [rulesOpen, setRulesOpen] = useState(draft.rules.length > 0);
+  if (errorAt("rules") && !rulesOpen) setRulesOpen(true);
+  return (
+    <>
+      <div className="-mx-2 -my-1 flex justify-between text-muted">
+        <Button size="sm" variant="ghost" aria-expanded={rulesOpen} onClick={() => setRulesOpen(!rulesOpen)}>
+          May run without asking: {draft.rules.length ? count(draft.rules.length, "rule") : "no rules"}
+          <Chevron open={rulesOpen} />
+        </Button>
+        {children}
       </div>
       {rulesOpen && (
         <>

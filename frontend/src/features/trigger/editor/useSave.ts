@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type RefObject, useEffect, useRef } from "react";
 import { flushSync } from "react-dom";
-import { call, Fault, type TriggerDraft } from "@/api";
+import { call, Fault, type Trigger, type TriggerDraft } from "@/api";
 
 /** Takes the focus to the field that a fault names, and brings its message into view. */
 export function useFaultFocus(form: RefObject<HTMLElement | null>, fault: Fault | null) {
@@ -12,20 +12,39 @@ export function useFaultFocus(form: RefObject<HTMLElement | null>, fault: Fault 
   }, [form, fault]);
 }
 
-/** Saves the editor's form as a new trigger, or over the one with `id`. */
-export function useSave(project: string, id: string | undefined, onSaved: () => void) {
+/** Saves the editor's form as a new trigger, or over the one with `id`, and tries it out if it is a macro. */
+export function useSave(project: string, id: string | undefined, onSaved: (trigger: Trigger) => void) {
   const form = useRef<HTMLFormElement>(null);
+
+  /** Refuses what the engine would take for something else, as an empty label is a wider filter. */
+  function check({ steps }: TriggerDraft) {
+    const empty = form.current?.querySelector<HTMLInputElement>("[data-missing]:invalid");
+    if (empty) throw new Fault({ kind: "invalid", field: empty.name, message: empty.dataset.missing ?? "" });
+    if (steps?.length === 0) throw new Fault({ kind: "invalid", field: "steps", message: "Add at least one step." });
+  }
   const save = useMutation({
-    mutationFn(draft: TriggerDraft) {
-      // The engine would take an empty label or login for a wider filter than the one on show.
-      const empty = form.current?.querySelector<HTMLInputElement>("[data-missing]:invalid");
-      if (empty) throw new Fault({ kind: "invalid", field: empty.name, message: empty.dataset.missing ?? "" });
-      return id ? call("triggers.update", { id, draft }) : call("triggers.create", { project, draft });
+    /** `enabled` is undefined to leave the trigger on or off as it is. */
+    async mutationFn({ draft, enabled }: { draft: TriggerDraft; enabled?: boolean }) {
+      check(draft);
+      const saved = await (id ? call("triggers.update", { id, draft }) : call("triggers.create", { project, draft }));
+      return enabled === saved.paused ? call(enabled ? "triggers.resume" : "triggers.pause", { id: saved.id }) : saved;
     },
     onSuccess: onSaved,
   });
+  const test = useMutation({
+    mutationFn(draft: TriggerDraft) {
+      check(draft);
+      return call("macros.test", { id: id ?? "", project, draft });
+    },
+  });
+  const fault = save.error ?? test.error;
+  useFaultFocus(form, fault);
 
-  useFaultFocus(form, save.error);
+  /** Forgets what was said of the draft before it changed. */
+  function reset() {
+    if (save.error) save.reset();
+    if (!test.isIdle) test.reset();
+  }
 
   /** Leaves the focused field for a moment first, because a rule that is being typed is added on blur. */
   function submit() {
@@ -37,5 +56,5 @@ export function useSave(project: string, id: string | undefined, onSaved: () => 
     form.current?.requestSubmit();
   }
 
-  return { form, save, submit };
+  return { form, save, test, fault, reset, submit };
 }

@@ -1,5 +1,19 @@
-import { schedule } from "../schedule";
+import { Hand } from "lucide-react";
 import type { Source } from "../source";
 
-/** UNBUILT */
-export const hand: Source = { ...schedule, label: "hand", filter: { kind: "hand" } };
+export const hand: Source = {
+  label: "Only by hand",
+  icon: Hand,
+  question: "",
+  filter: { kind: "hand" },
+  prompt: "",
+  baseline: "Run it from the Macros page, the palette or the command line.",
+  name: () => "Macro",
+  tags: () => ["by hand"],
+  when: () => (
+    <>
+      When <b>you run it</b>
+    </>
+  ),
+  Section: () => null,
+};
