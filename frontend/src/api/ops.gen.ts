@@ -557,6 +557,7 @@ export interface ListJobs {
 
 export interface ListMacroRuns {
   macro?: string;
+  live?: boolean;
   limit?: number;
   before?: string;
 }
