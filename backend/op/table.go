@@ -76,6 +76,7 @@ var ErrNoEngine = fault.New(fault.NoEngine, "Switchboard is not running. Open th
 // agent, with no more than whoever opened the connection holds.
 func (l local[H]) admit(ctx context.Context, grant Grant, what string) (context.Context, error) {
 	callers := []principal.Principal{principal.From(ctx)}
+	ctx = context.WithValue(ctx, originKey{}, callers[0])
 	surface := SurfaceOf(ctx)
 	if surface == MCP && callers[0] != principal.Agent {
 		callers = append(callers, principal.Agent)
@@ -143,4 +144,13 @@ func (l local[H]) Watch(ctx context.Context, each func(feed.Batch) error) error 
 // Touches reports whether a batch can have changed a record of one of the topics.
 func Touches(batch feed.Batch, topics ...feed.Topic) bool {
 	return batch.Reset || slices.ContainsFunc(batch.Changes, func(c feed.Change) bool { return slices.Contains(topics, c.Topic) })
+}
+
+type originKey struct{}
+
+// Origin returns who sent the call that is being handled. Over MCP, where the principal is always the agent, it is
+// whoever opened the connection.
+func Origin(ctx context.Context) principal.Principal {
+	who, _ := ctx.Value(originKey{}).(principal.Principal)
+	return who
 }

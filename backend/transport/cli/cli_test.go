@@ -53,8 +53,8 @@ var (
 		"pipeline run": "p --project p --task t", "pipeline create": "p --steps testdata/steps.json", "pipeline edit": "p --name n",
 		"trigger preview": "--time 08:00",
 	}
-	// lists are the last words of the commands that print an array.
-	lists = []string{"list", "events", "search", "log", "diff", "approvals", "overview", "move"}
+	// lists are the names, or last words, of the commands that print an array.
+	lists = []string{"list", "events", "search", "log", "diff", "approvals", "overview", "queue move"}
 	// endless are the commands that run until they are interrupted, or work on the real data folder.
 	endless = []string{"serve", "database backups", "database restore"}
 	// called begins with the operations that only such a command calls, or none can: a terminal has no session in view.
@@ -84,7 +84,7 @@ func TestEveryOperationHasACommandAndEveryCommandPrintsJSON(t *testing.T) {
 		c := &call{ctx: t.Context(), out: &printer{w: &stdout}, err: &printer{w: &stderr}, link: &host.Link{Caller: called, Attached: true}}
 		require.Zero(t, c.main(args), "%s: %s", args, &stderr)
 		require.True(t, json.Valid(stdout.Bytes()), "%s: %s", args, &stdout)
-		isList := slices.Contains(lists, cmd.Name())
+		isList := slices.Contains(lists, cmd.Name()) || slices.Contains(lists, name)
 		require.Equal(t, map[bool]string{true: "[", false: "{"}[isList], stdout.String()[:1], name)
 	}
 	for _, spec := range api.Table.Specs() {
