@@ -118,8 +118,7 @@ func (g *Gate) judge(c Candidate) Verdict {
 func (c Candidate) heldBy(h hold.Hold) bool {
 	switch h.Kind {
 	case hold.Usage, hold.SignIn:
-		provider, _ := config.SplitModel(c.Session.Choices.Model)
-		return h.Scope == c.Session.Choices.Profile && provider == config.Anthropic
+		return h.Scope == c.Session.Choices.Profile && config.OnClaude(c.Session.Choices.Model)
 	case hold.Offline:
 		return h.Scope == c.Host && c.Insist == InTurn
 	case hold.Disk:

@@ -10,7 +10,7 @@ import (
 var (
 	Status = query("app.status", "Says what the running engine is doing.",
 		(*engine.Engine).Status, feed.Sessions, feed.Triggers, feed.Events, feed.Projects, feed.Holds)
-	Doctor = view("app.doctor", "Checks git, gh, claude, the data folder and every project.",
+	Doctor = view("app.doctor", "Checks git, gh, claude, the providers, the data folder and every project.",
 		(*engine.Engine).Doctor, feed.Projects, feed.Holds)
 	Sidebar = view("app.sidebar", "Lists every project with its unfinished and newest sessions.",
 		(*engine.Engine).Sidebar, feed.Projects, feed.Sessions)

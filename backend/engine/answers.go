@@ -59,7 +59,7 @@ func checkDecision(ask agent.Ask, d agent.Decision) (agent.Decision, error) {
 	clean := agent.Decision{Allow: d.Allow}
 	switch {
 	case len(d.Answers) > 0 && ask.Kind != agent.AskQuestion:
-		return clean, fault.Field("answers", "Claude asks for permission, not for an answer. Allow it or deny it.")
+		return clean, fault.Field("answers", "The agent asks for permission, not for an answer. Allow it or deny it.")
 	case !d.Allow:
 		if clean.Message = strings.TrimSpace(d.Message); clean.Message != "" {
 			return clean, prompt.Check("reason", clean.Message)
@@ -76,7 +76,7 @@ func checkDecision(ask agent.Ask, d agent.Decision) (agent.Decision, error) {
 		return clean, session.ValidateMode(clean.Mode)
 	case ask.Kind == agent.AskQuestion:
 		if len(d.Answers) != len(ask.Questions) {
-			return clean, fault.Field("answers", "Claude asked %s. Give one answer for each, in the window or with `switchboard session answer`.", plural(len(ask.Questions), "question"))
+			return clean, fault.Field("answers", "The agent asked %s. Give one answer for each, in the window or with `switchboard session answer`.", plural(len(ask.Questions), "question"))
 		}
 		for _, answer := range d.Answers {
 			if err := prompt.Check("answer", answer); err != nil {

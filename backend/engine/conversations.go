@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"switchboard/backend/config"
+
 	"context"
 	"runtime"
 	"slices"
@@ -43,7 +45,7 @@ func (e *Engine) Session(_ context.Context, in Ref) (SessionDetail, error) {
 			return d, err
 		}
 		d.Parked = d.State == session.NeedsYou && !slices.ContainsFunc(d.Attempts, func(a session.Attempt) bool { return a.EndedAt == 0 })
-		if profile, err := q.Profile(d.Choices.Profile); err == nil && d.Resumable && d.Workspace.State == workspace.Ready {
+		if profile, err := q.Profile(d.Choices.Profile); err == nil && d.Resumable && d.Workspace.State == workspace.Ready && config.OnClaude(d.Choices.Model) {
 			d.ResumeCommand = resumeCommand(runtime.GOOS, d.Path, profile.Dir, d.ConversationID)
 		}
 		return d, nil

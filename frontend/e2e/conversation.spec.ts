@@ -67,7 +67,7 @@ test("a session started by hand streams, takes follow-ups and keeps its draft", 
   await view.composer.press("Shift+Enter");
   await page.keyboard.type("please");
   await page.keyboard.press("Enter");
-  await expect(view.conversation.getByText("Waiting for Claude to read it")).toBeInViewport();
+  await expect(view.conversation.getByText("Waiting for the agent to read it")).toBeInViewport();
   await checkView(page, "session-working");
   await stage.release("answered");
   await expect(view.conversation.getByText("The import is fine.")).toBeInViewport();

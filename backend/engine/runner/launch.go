@@ -169,6 +169,7 @@ func (r *run) claimLaunch(tx *store.Tx, launch *agent.Launch, brief *briefing, r
 	if launch.Provider, err = r.Config.Provider(s.Choices.Model); err != nil {
 		return err
 	}
+	launch.Withheld = r.Config.KeyVariables()
 	launch.Env = []string{marker(r.id), home.Variable + "=" + string(r.Home)}
 	s.Resumable, s.Unapproved = true, repository.note != ""
 	if err := tx.SaveSession(s); err != nil {

@@ -110,7 +110,7 @@ func (r *run) prove(ctx context.Context, place *keeper.Place, tree string, curre
 func (r *run) askForTests(place *keeper.Place, line string) (asked bool, err error) {
 	ask := agent.Ask{
 		Kind: agent.AskTests, Dir: place.Scratch(), Call: agent.Call{Tool: "Bash", Kind: agent.CallRun, Target: line},
-		Reason: "Switchboard runs the tests before and after the change, in fresh checkouts with the project's install. That runs code which Claude has edited.",
+		Reason: "Switchboard runs the tests before and after the change, in fresh checkouts with the project's install. That runs code which the agent has edited.",
 	}
 	if exact := (rule.Rule{Tool: "Bash", Content: line}).String(); rule.Validate(exact) == nil {
 		ask.Rules = []string{exact}

@@ -243,7 +243,7 @@ func (r *run) used(tx *store.Tx, e agent.Usage) error {
 	if err != nil || more == 0 {
 		return err
 	}
-	if provider, _ := config.SplitModel(s.Choices.Model); provider != config.Anthropic {
+	if !config.OnClaude(s.Choices.Model) {
 		return tx.SaveAttempt(r.attempt)
 	}
 	// The model has answered, so the profile is signed in, whatever was thought.

@@ -52,7 +52,7 @@ func interrupt(tx *store.Tx, s session.Session) error {
 		return errors.Join(tx.SaveSession(s), askUser(tx, s, agent.Ask{Kind: agent.AskContinue, Reason: "Switchboard stopped twice while this session was working."}))
 	}
 	s.Apply(session.Hold, "resumes when Switchboard runs")
-	return errors.Join(tx.SaveSession(s), CarryOn(tx, s.ID, "Switchboard stopped while Claude was working, so the session is resumed."))
+	return errors.Join(tx.SaveSession(s), CarryOn(tx, s.ID, "Switchboard stopped while the agent was working, so the session is resumed."))
 }
 
 // CarryOn has an interrupted session's next process pick up its work. The newest message may not have reached

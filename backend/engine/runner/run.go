@@ -195,10 +195,10 @@ func (r *run) tick() error {
 		}
 	case !silent:
 	case r.working:
-		r.stop(failed(agent.CauseUnreachable, "Claude gave no sign of life for "+(time.Duration(r.quiet)*time.Second).String()+", so it was stopped. Retry to let it carry on."))
+		r.stop(failed(agent.CauseUnreachable, agentName(r.choices)+" gave no sign of life for "+(time.Duration(r.quiet)*time.Second).String()+", so it was stopped. Retry to let it carry on."))
 	default:
 		return errors.Join(r.Store.Jot(func(tx *store.Tx) error {
-			return tx.Say(r.id, session.MessageNotice, "Claude had finished, so what it left running in the background was ended.")
+			return tx.Say(r.id, session.MessageNotice, agentName(r.choices)+" had finished, so what it left running in the background was ended.")
 		}), r.done())
 	}
 	return nil

@@ -66,7 +66,7 @@ func (c *call) main(args []string) int {
 }
 
 func (c *call) root() *cobra.Command {
-	root := group("switchboard", "Switchboard starts Claude Code sessions when CI fails, an issue is labelled or a schedule comes due.",
+	root := group("switchboard", "Switchboard starts coding agents when CI fails, an issue is labelled, an MCP resource changes or a schedule comes due.",
 		serve(), status(), overview(), upcoming(), away(), doctor(),
 		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), pipelineCommands(), runCommands(), queueCommands(), worktreeCommands(),
 		serverCommands(), macroCommands(), jobCommands(), cardCommands(), repoCommands(), configCommands(), tokenCommands(), mcpCommand(),

@@ -31,7 +31,7 @@ export function ChangesPanel({ session, className }: { session: SessionDetail; c
 
   const nothing = (
     <Empty icon={FileDiff} title="No changes">
-      What Claude changes shows here, new files included.
+      What the agent changes shows here, new files included.
     </Empty>
   );
   return (

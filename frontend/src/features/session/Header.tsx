@@ -133,7 +133,7 @@ function Facts({ session: { branch, costUsd, contextTokens, contextWindow } }: {
           {spent && "·"}
         </span>
       )}
-      <span title={`Claude's own estimate of the cost, and ${contextTokens.toLocaleString()} tokens in its context`}>
+      <span title={`The agent's own estimate of the cost, and ${contextTokens.toLocaleString()} tokens in its context`}>
         {spent}
       </span>
     </p>

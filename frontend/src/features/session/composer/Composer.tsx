@@ -7,6 +7,7 @@ import { currentStep, detour } from "@/features/run/passes";
 import { Button } from "@/ui/Button";
 import { FieldError } from "@/ui/Field";
 import { pressed } from "@/ui/shortcuts";
+import { agentName } from "../agentName";
 import { blank, isBlank, useDraft } from "./draft";
 import { PromptBox } from "./PromptBox";
 
@@ -21,6 +22,7 @@ export function Composer({
   session: SessionDetail;
   onSent: () => void;
 }) {
+  const agent = agentName(choices);
   const [draft, change] = useDraft(id);
   const send = useAction("sessions.send", {
     onError: (_, { text, images = [] }) =>
@@ -58,7 +60,7 @@ export function Composer({
       <FieldError error={send.error?.message} />
       <PromptBox
         field={field}
-        label="Message Claude"
+        label={`Message ${agent.inside}`}
         draft={draft}
         onChange={change}
         onKeyDown={onKeyDown}

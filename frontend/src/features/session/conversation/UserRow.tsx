@@ -54,7 +54,7 @@ export function UserRow({ message }: { message: Message }) {
       {message.pending && (
         <p className="flex items-center gap-1.5 text-muted text-sm">
           <Clock size={12} />
-          Waiting for Claude to read it
+          Waiting for the agent to read it
         </p>
       )}
     </div>

@@ -2,6 +2,7 @@ import { ShieldAlert } from "lucide-react";
 import type { CallKind } from "@/api";
 import { Button } from "@/ui/Button";
 import { Revealed } from "@/ui/text/Revealed";
+import { agentName } from "../agentName";
 import { CallInput } from "../CallInput";
 import { Card, type RequestProps } from "./Card";
 
@@ -19,6 +20,7 @@ const stockReason = "This command requires approval";
 /** Asks whether a call may run, showing all that it would do and the rules that "Always" would add. */
 export function PermissionCard({ session, request }: RequestProps) {
   const { call, dir, reason, rules, subagent } = request.ask;
+  const agent = agentName(session.choices);
   const allow = { allow: true };
   const always = rules.length > 0;
   return (
@@ -26,9 +28,9 @@ export function PermissionCard({ session, request }: RequestProps) {
       session={session}
       request={request}
       icon={ShieldAlert}
-      title={`${subagent ? "A subagent" : "Claude"} wants to ${wishes[call.kind] ?? `use ${call.tool}`}`}
+      title={`${subagent ? "A subagent" : agent.opening} wants to ${wishes[call.kind] ?? `use ${call.tool}`}`}
       accept={{ label: "Allow", decision: allow }}
-      refuse={{ label: "Deny", question: "Tell Claude why, or what to do instead (optional)" }}
+      refuse={{ label: "Deny", question: `Tell ${agent.inside} why, or what to do instead (optional)` }}
       actions={(answer) =>
         always && (
           <>

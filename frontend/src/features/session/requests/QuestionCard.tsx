@@ -2,6 +2,7 @@ import { MessageCircleQuestion } from "lucide-react";
 import { useId, useState } from "react";
 import type { Question } from "@/api";
 import { Input } from "@/ui/Field";
+import { agentName } from "../agentName";
 import { Card, type RequestProps } from "./Card";
 
 interface Reply {
@@ -17,6 +18,7 @@ function wording({ picked, typed }: Reply): string {
 
 /** Asks the agent's questions. Each needs an option or words of the user's own. */
 export function QuestionCard({ session, request }: RequestProps) {
+  const agent = agentName(session.choices);
   const questions = request.ask.questions ?? [];
   const [replies, setReplies] = useState(questions.map(() => noReply));
   const answers = replies.map(wording);
@@ -25,9 +27,9 @@ export function QuestionCard({ session, request }: RequestProps) {
       session={session}
       request={request}
       icon={MessageCircleQuestion}
-      title={questions.length > 1 ? `Claude has ${questions.length} questions` : "Claude has a question"}
+      title={`${agent.opening} has ${questions.length > 1 ? `${questions.length} questions` : "a question"}`}
       accept={{ label: "Answer", decision: answers.every(Boolean) ? { allow: true, answers } : undefined }}
-      refuse={{ label: "Skip", question: "Tell Claude what to do instead (optional)" }}
+      refuse={{ label: "Skip", question: `Tell ${agent.inside} what to do instead (optional)` }}
     >
       {questions.map((question, index) => (
         <QuestionField

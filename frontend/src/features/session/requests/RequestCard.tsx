@@ -7,6 +7,7 @@ import { RunContext } from "@/features/run/context";
 import { currentStep } from "@/features/run/passes";
 import { Markdown } from "@/ui/markdown/Markdown";
 import { SelectChip } from "@/ui/SelectChip";
+import { agentName } from "../agentName";
 import { Card, type RequestProps } from "./Card";
 import { PermissionCard } from "./PermissionCard";
 import { QuestionCard } from "./QuestionCard";
@@ -15,6 +16,7 @@ const workingModes = modes.filter(({ value }) => value !== "plan");
 
 function PlanCard(props: RequestProps) {
   const [mode, setMode] = useState<Mode>("acceptEdits");
+  const agent = agentName(props.session.choices);
   const run = use(RunContext);
   // A read-only step ends with its plan, and the next step has a mode of its own.
   const carriesOut = !(run && currentStep(run)?.readOnly);
@@ -22,7 +24,7 @@ function PlanCard(props: RequestProps) {
     <Card
       {...props}
       icon={ListChecks}
-      title="Claude has a plan"
+      title={`${agent.opening} has a plan`}
       accept={{ label: "Approve", decision: { allow: true, mode } }}
       refuse={{ label: "Revise", question: "What should change?" }}
       actions={() =>
