@@ -15,7 +15,7 @@ func (s *AppService) Away(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("app.away", in)
 }
 
-// Doctor checks git, gh, claude, the data folder and every project.
+// Doctor checks git, gh, claude, the providers, the data folder and every project.
 func (s *AppService) Doctor(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("app.doctor", in)
 }

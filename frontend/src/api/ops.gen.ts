@@ -1814,7 +1814,7 @@ export interface Writes {
 export interface Operations {
   /** Sums up what started, what came of it, what needs the user and what it cost, since the user left. */
   "app.away": { in: AskAway; out: Away };
-  /** Checks git, gh, claude, the data folder and every project. */
+  /** Checks git, gh, claude, the providers, the data folder and every project. */
   "app.doctor": { in: Record<string, never>; out: Diagnosis };
   /** Says that the user is at the window, and answers whether they have come back to news. */
   "app.present": { in: Record<string, never>; out: Return };
