@@ -31,7 +31,11 @@ const (
 	codeNotFound  = -32002
 )
 
-var errNoRecord = errors.New("no record")
+var (
+	errNoRecord = errors.New("no record")
+	// notFound is how agents that do not use codeNotFound say it.
+	notFound = regexp.MustCompile(`(?i)no rollout found|(session|thread|conversation)\b.*\bnot found`)
+)
 
 // open makes or resumes the agent's session.
 func (p *process) open() error {
@@ -77,7 +81,7 @@ func (p *process) open() error {
 		ConfigOptions []sdk.SessionConfigOption `json:"configOptions"`
 		Modes         *sdk.SessionModeState     `json:"modes"`
 	}](p.conn, p.ctx, method, request)
-	if refusal, ok := errors.AsType[*sdk.RequestError](err); ok && launch.Resume && refusal.Code == codeNotFound {
+	if refusal, ok := errors.AsType[*sdk.RequestError](err); ok && launch.Resume && (refusal.Code == codeNotFound || notFound.MatchString(p.explain(err))) {
 		return errNoRecord
 	}
 	if err != nil {
