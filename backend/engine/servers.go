@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -60,9 +59,8 @@ func (e *Engine) serveServers(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		servers, err := e.store.Servers()
-		triggers, err2 := e.store.ServerListeners()
-		if err = cmp.Or(err, err2); err != nil {
+		triggers, err := e.store.ServerListeners()
+		if err != nil {
 			return err
 		}
 		listening := map[string]string{}
@@ -71,7 +69,7 @@ func (e *Engine) serveServers(ctx context.Context) error {
 				listening[t.ID] = t.Server
 			}
 		}
-		e.servers.Keep(servers, listening)
+		e.servers.Keep(listening)
 		e.resources().Keep(listening)
 		if slices.ContainsFunc(batch.Changes, func(c feed.Change) bool { return c.Topic == feed.Servers }) {
 			for id := range listening {

@@ -175,24 +175,29 @@ func (h *Hub) Drop(ids ...string) {
 	h.Changed()
 }
 
-// Keep ends the connections that are not to one of servers as it now is, and drops each listener that is not in
-// listeners, which gives the name of its server.
-func (h *Hub) Keep(servers []Server, listeners map[string]string) {
+// Keep ends each connection whose server has changed or gone, and drops each listener that is not in listeners,
+// which gives the name of its server.
+func (h *Hub) Keep(listeners map[string]string) {
+	var live []*conn
 	h.mu.Lock()
-	defer h.mu.Unlock()
 	for _, l := range h.links {
 		c := l.live()
 		if c == nil {
 			continue
 		}
-		if !slices.ContainsFunc(servers, c.serves) {
-			c.endLocked(letGo)
-			continue
-		}
+		live = append(live, c)
 		for id, listener := range c.listeners {
 			if !listener.previews() && listeners[id] != listener.serverName {
 				c.dropLocked(listener)
+				// Its trigger may be newer than the list, and then comes back.
+				listener.wake()
 			}
+		}
+	}
+	h.mu.Unlock()
+	for _, c := range live {
+		if s, err := h.Find(c.server.Name); err != nil || !c.serves(s) {
+			c.end(letGo)
 		}
 	}
 }

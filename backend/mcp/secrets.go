@@ -54,7 +54,7 @@ func (s Server) Forget(ctx context.Context, next Server) error {
 	return nil
 }
 
-// inherited are the variables that every program gets from the engine: what it takes to find programs, a home and the network.
+// inherited are the variables that every program gets from the engine: what it takes to find programs, a home and certificates.
 const inherited = "HOME LANG LC_ALL LOGNAME PATH SHELL TERM TMPDIR TZ USER XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_RUNTIME_DIR " +
 	"NODE_EXTRA_CA_CERTS SSL_CERT_DIR SSL_CERT_FILE " +
 	"APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP TMP USERNAME USERPROFILE"

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -51,6 +52,12 @@ func sameOrigin(next *http.Request, via []*http.Request) error {
 
 func (w *web) RoundTrip(req *http.Request) (*http.Response, error) {
 	c := w.conn
+	if req.Method == http.MethodDelete {
+		// This only takes leave, and a server that hangs must not hold up quitting.
+		ctx, cancel := context.WithTimeout(req.Context(), time.Second)
+		defer cancel()
+		req = req.WithContext(ctx)
+	}
 	resp, err := w.send(req)
 	switch {
 	case err != nil && req.Context().Err() != nil:
