@@ -92,7 +92,7 @@ func Merge(burst []Notice) Notice {
 	}
 	happened := map[config.NoticeKind]string{
 		config.NoticeStarted: "sessions started", config.NoticeNeedsYou: "sessions need you", config.NoticeFinished: "sessions finished",
-		config.NoticeFailed: "sessions failed", config.NoticeTrouble: "things are paused or on hold",
+		config.NoticeFailed: "sessions or macros failed", config.NoticeTrouble: "things are paused or on hold",
 	}[burst[0].Kind]
 	return Notice{Kind: burst[0].Kind, Title: fmt.Sprint(len(burst), " ", happened), Body: strings.Join(titles, " · ")}
 }

@@ -46,7 +46,8 @@ export function ResourcePicker(props: ResourcePickerProps) {
   const expressionInput = useRef<HTMLInputElement>(null);
   const [uri, setUri] = useState("");
   const resource = useSettled(value.resource.trim());
-  const expression = useSettled(value.expression ?? "");
+  // An Only if may name the event, which there is none of yet.
+  const expression = useSettled(!patterns && /\bevent\b/.test(value.expression ?? "") ? "" : (value.expression ?? ""));
   // An address with a {{field}} in it is known only when the step runs.
   const readable = Boolean(server && resource) && !resource.includes("{{");
   const preview = useOp(
