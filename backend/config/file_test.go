@@ -71,7 +71,7 @@ func TestTheExampleAndTheSchemaAgreeWithTheCode(t *testing.T) {
 }
 
 var broken = map[string]string{
-	"defaults:\n  modle: opus\n":                                   `line 2: There is no key "modle" in defaults. Use agent, model, effort, models or efforts.`,
+	"defaults:\n  motor: opus\n":                                   `line 2: There is no key "motor" in defaults. Use agent, model, effort, models or efforts.`,
 	"\nrestrict: {}\n":                                             "line 2: There is no key \"restrict\" in the file. Use defaults, providers, agents, restrictions or grants.",
 	"defaults:\n\n  agent: cook\n":                                 `line 3: defaults.agent: There is no agent "cook". Use coding, review or ship.`,
 	"defaults:\n  models:\n    coding: groq/x\n":                   `line 3: defaults.models.coding: There is no provider "groq". Use anthropic`,

@@ -100,6 +100,7 @@ func checkTokens(tokens token.Tokens) error {
 			if t.Prev != nil && len(t.Prev.Value) > maxKey {
 				return refuse(t.Position.Line, "A key can have at most %d characters.", maxKey)
 			}
+		default:
 		}
 		opensBlock := t.Type == token.SequenceEntryType || (open == 0 && t.Next != nil && t.Next.Type == token.MappingValueType)
 		if open > maxDepth || (opensBlock && t.Position.Column > maxIndent) {

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ import (
 	"switchboard/backend/pipeline"
 	"switchboard/backend/principal"
 	"switchboard/backend/session"
+	"switchboard/backend/source"
+	"switchboard/backend/testkit/fakegithub"
 	"switchboard/backend/testkit/fakemodel"
 	"switchboard/backend/testkit/stage"
 	"switchboard/backend/trigger"
@@ -96,6 +99,20 @@ func TestReviewReadsThePullRequestAtItsHead(t *testing.T) {
 	text := w.heard("Look closely").Text
 	require.Regexp(t, `(?s)<event-context-\w+>.*\+const price = 42.*</event-context`, text)
 	require.NotContains(t, text, "unrelated")
+
+	// A trigger reviews its event's pull request, here a fork's.
+	w.Model.On("Work on", fakemodel.Say("It is fine."))
+	comments := w.trigger(source.Filter{Kind: source.KindComment, Comment: &source.CommentFilter{}}, []func(*trigger.Draft){func(d *trigger.Draft) { d.Name = "look" }})
+	fork := w.Repo.OpenIssue(fakegithub.Issue{Title: "Cheaper", Body: "It halves the price", PullRequest: true, Fork: true, Files: map[string]string{"half.go": "const half = 21\n"}})
+	w.Repo.Comment(fork, fakegithub.Viewer, "/claude look")
+	w.check(comments)
+	s = w.reaches(w.events(comments, trigger.Started)[0].SessionID, session.Finished)
+	require.Equal(t, fork, s.ForkPull)
+	require.Contains(t, w.heard("Work on").Text, "+const half = 21")
+	s = w.reaches(w.start(fmt.Sprint("Look closely, again, at #", fork)), session.Finished)
+	require.Equal(t, fork, s.ForkPull)
+	require.FileExists(t, filepath.Join(s.Path, "half.go"))
+	require.Regexp(t, `(?s)It halves the price.*\+const half = 21`, w.heard("again").Text)
 
 	w.Model.On("Look around", fakemodel.Say("It is fine."))
 	s = w.reaches(w.start("Look around"), session.Finished)
