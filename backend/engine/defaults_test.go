@@ -104,7 +104,7 @@ func TestReviewReadsThePullRequestAtItsHead(t *testing.T) {
 	w.Model.On("Work on", fakemodel.Say("It is fine."))
 	comments := w.trigger(source.Filter{Kind: source.KindComment, Comment: &source.CommentFilter{}}, []func(*trigger.Draft){func(d *trigger.Draft) { d.Name = "look" }})
 	fork := w.Repo.OpenIssue(fakegithub.Issue{Title: "Cheaper", Body: "It halves the price", PullRequest: true, Fork: true, Files: map[string]string{"half.go": "const half = 21\n"}})
-	w.Repo.Comment(fork, fakegithub.Viewer, "/claude look")
+	w.Repo.Comment(fork, fakegithub.Maintainer, "/claude look")
 	w.check(comments)
 	s = w.reaches(w.events(comments, trigger.Started)[0].SessionID, session.Finished)
 	require.Equal(t, fork, s.ForkPull)
