@@ -24,7 +24,7 @@ const (
 )
 
 // Condition is an expression that must be true. In it, event has the event's fields. text and json are the
-// content of the resource, or without one the event's own.
+// content of the resource, or without one the event's own. A resource also has uri and mime, as in a filter.
 type Condition struct {
 	Server string `json:"server,omitzero"`
 	// Resource is an address, which may name the event's fields as {{event.NAME}}.
@@ -72,7 +72,11 @@ func (c Condition) compile(field string, fields []string) (*expression.Program[a
 			event[name] = types.Int
 		}
 	}
-	return expression.Bool[any](field, c.Expression, types.Map{"event": event, "text": types.String, "json": types.Any})
+	scope := types.Map{"event": event, "text": types.String, "json": types.Any}
+	if c.Server != "" {
+		scope["uri"], scope["mime"] = types.String, types.String
+	}
+	return expression.Bool[any](field, c.Expression, scope)
 }
 
 // Event is what conditions are asked about.
@@ -83,7 +87,7 @@ type Event struct {
 	// Content gives the event's text. It is called only if a condition needs it.
 	Content func() (string, error)
 	// Read gives a resource's content.
-	Read func(server, address string) (string, error)
+	Read func(server, address string) (text, mime string, err error)
 }
 
 // Unmet says why not all of the conditions hold for an event, or nothing if they do.
@@ -120,12 +124,12 @@ func (c Condition) holds(e Event) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	var text string
+	var text, mime string
 	what := "The event's content"
 	switch {
 	case c.Server != "":
 		if what, err = placeholder.OfEvent(e.Fields).Resource(c.Resource); err == nil {
-			text, err = e.Read(c.Server, what)
+			text, mime, err = e.Read(c.Server, what)
 		}
 	case needsText(p):
 		text, err = e.Content()
@@ -143,5 +147,5 @@ func (c Condition) holds(e Event) (bool, error) {
 			event[name], _ = strconv.Atoi(e.Fields[name])
 		}
 	}
-	return p.Holds(map[string]any{"event": event, "text": text, "json": parsed})
+	return p.Holds(map[string]any{"event": event, "text": text, "json": parsed, "uri": what, "mime": mime})
 }

@@ -11,6 +11,7 @@ import (
 	"switchboard/backend/fault"
 	"switchboard/backend/github"
 	"switchboard/backend/macro"
+	"switchboard/backend/mcp"
 	"switchboard/backend/placeholder"
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
@@ -45,8 +46,8 @@ func (r *Runner) subject(ctx context.Context, plan macro.Plan) (s subject, err e
 			return within(ctx, r, askFor, func(ctx context.Context) (source.Context, error) { return from.Context(github.Urgent(ctx), s.About) })
 		case uri != "" && plan.Filter.MCP != nil:
 			// A run by hand has no event, but it can have a resource.
-			text, err := r.read(ctx, plan.Filter.MCP.Server, uri)
-			return source.Context{Summary: "the content of an MCP resource", Text: text}, err
+			content, err := r.read(ctx, plan.Filter.MCP.Server, uri)
+			return source.Context{Summary: "the content of an MCP resource", Text: content.Text}, err
 		}
 		return source.Context{}, nil
 	})
@@ -60,18 +61,18 @@ func (r *Runner) subject(ctx context.Context, plan macro.Plan) (s subject, err e
 	return s, err
 }
 
-func (r *Runner) read(ctx context.Context, server, address string) (string, error) {
-	return within(ctx, r, askFor, func(ctx context.Context) (string, error) {
-		content, err := r.Servers.Read(ctx, server, address)
-		return content.Text, err
-	})
+func (r *Runner) read(ctx context.Context, server, address string) (mcp.Content, error) {
+	return within(ctx, r, askFor, func(ctx context.Context) (mcp.Content, error) { return r.Servers.Read(ctx, server, address) })
 }
 
 // unmet asks a plan's Only if.
 func (r *Runner) unmet(ctx context.Context, plan macro.Plan, about subject) string {
 	return condition.Unmet(plan.OnlyIf, condition.Event{
 		Names: plan.Filter.Kind.Fields(), Fields: plan.Event.Fields, Content: about.content,
-		Read: func(server, address string) (string, error) { return r.read(ctx, server, address) },
+		Read: func(server, address string) (string, string, error) {
+			content, err := r.read(ctx, server, address)
+			return content.Text, content.MIME, err
+		},
 	})
 }
 
