@@ -188,7 +188,7 @@ func TestRunsPastACapQueueAndAreRecheckedBeforeTheyBegin(t *testing.T) {
 	reached()
 	require.Len(t, w.notified("1 automatic macro run at once is the limit"), 1)
 	first := w.macroRuns(m, macro.Working, macro.Queued, macro.Queued, macro.Queued)[0]
-	w.Repo.Close(numbers[1])
+	w.Repo.CloseIssue(numbers[1])
 	w.quit()
 	w.open()
 

@@ -22,8 +22,9 @@ test("a first run leads from a ready-made prompt to a trigger", async ({ page, s
   await expect(editor.getByRole("heading", { level: 3 })).toContainText([
     "1When should it start?",
     "2Which runs?",
-    "3What does it start?",
-    "4Limits",
+    "3Only if",
+    "4What does it start?",
+    "5Limits",
   ]);
   await prompt.press("ControlOrMeta+z");
   await expect(prompt).toHaveText("My own words");
@@ -42,8 +43,9 @@ test("Start when… makes a trigger that writes to GitHub only when told to", as
     "1When should it start?",
     "2Which issues?",
     "3What happens on GitHub? Nothing: no labels, no assignee",
-    "4What does it start?",
-    "5Limits 3 at a time, 10 may wait",
+    "4Only if Always",
+    "5What does it start?",
+    "6Limits 3 at a time, 10 may wait",
   ]);
   const warning = editor.getByText(
     "acme/api has 2 collaborators. Everyone’s switchboard issues will start here. Pick Both, or turn on state labels in 3.",

@@ -40,7 +40,7 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
   const login = useOp("projects.facts", { id: trigger.projectId }, { enabled: filter.issues?.assignee === "me" }).data
     ?.login;
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
-  const slots = job ? 0 : worksInFolder(trigger, defaults) ? 1 : trigger.atOnce;
+  const slots = worksInFolder(trigger, defaults) ? 1 : trigger.atOnce;
   const tags = new Set([...source.tags(filter, login), ...writeTags(trigger.writes)]);
   if (runs?.unattended) tags.add("without stopping");
   if (runs?.autoPush) tags.add("opens pull requests");
@@ -93,7 +93,7 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
           {trigger.waiting > 0 && <Pill tone="amber">{trigger.waiting} waiting</Pill>}
           {trigger.busy > 0 && (
             <Pill tone="blue">
-              {trigger.busy} {trigger.busy <= slots && `of ${slots} `}busy
+              {trigger.busy} {job ? "open" : `${trigger.busy <= slots ? `of ${slots} ` : ""}busy`}
             </Pill>
           )}
         </div>

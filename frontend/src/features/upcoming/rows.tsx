@@ -161,7 +161,11 @@ export function TriggerRow({ trigger, project }: Owner) {
     >
       {paused && <Pill>Paused</Pill>}
       {waiting > 0 && <Pill tone="amber">{waiting} waiting</Pill>}
-      {busy > 0 && <Pill tone="blue">{busy} busy</Pill>}
+      {busy > 0 && (
+        <Pill tone="blue">
+          {busy} {job ? "open" : "busy"}
+        </Pill>
+      )}
       <Switch label={`${name} is on`} checked={!paused} onChange={toggle.run} />
       <Menu label={`More for ${name}`} className="-ml-1">
         {all.map(({ label, icon, danger, run }) => (

@@ -1,11 +1,13 @@
-import { FolderGit2, Workflow } from "lucide-react";
+import { FolderGit2, Workflow, Wrench } from "lucide-react";
 import { type MacroStep, type Project, useOp } from "@/api";
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { pipelineOptions, RunChoices, runChips, startOf } from "@/features/pipeline/RunChoices";
+import { ResourcePicker } from "@/features/server/ResourcePicker";
+import { ServerPicker } from "@/features/server/ServerPicker";
 import { PromptEditor } from "@/features/trigger/editor/PromptEditor";
 import { FieldError, Input } from "@/ui/Field";
 import { SelectChip } from "@/ui/SelectChip";
-import { Line, Lines, List, ResourceInput, ServerChip, Suggesting } from "./inputs";
+import { Line, Lines, List } from "./inputs";
 
 interface StepFieldsProps {
   step: MacroStep;
@@ -18,7 +20,7 @@ interface StepFieldsProps {
   errorAt: (field: string) => string | undefined;
 }
 
-type TextField = "title" | "body" | "url" | "command" | "stdin" | "dir" | "arguments" | "tool";
+type TextField = "title" | "body" | "url" | "command" | "stdin" | "dir" | "arguments";
 
 function bind({ step, at, onChange, errorAt }: StepFieldsProps, field: TextField, label: string) {
   return {
@@ -47,9 +49,12 @@ export function StepFields(props: StepFieldsProps) {
       );
     case "read":
       return (
-        <Line label="Resource" error={errorAt("server") ?? errorAt("resource")}>
-          <ResourceInput at={at} value={step} invalid={Boolean(errorAt("resource"))} onChange={onChange} />
-        </Line>
+        <ResourcePicker
+          value={{ server: step.server ?? "", resource: step.resource ?? "" }}
+          onChange={onChange}
+          fields={{ server: `${at}.server`, resource: `${at}.resource`, expression: "" }}
+          errorAt={(field) => errorAt(field.slice(at.length + 1))}
+        />
       );
     case "call":
       return <CallFields {...props} />;
@@ -79,7 +84,7 @@ function skeleton(schema: string): string {
 function CallFields(props: StepFieldsProps) {
   const { step, onChange, errorAt } = props;
   const { server = "" } = step;
-  const { data: tools = [], error } = useOp("servers.tools", { server }, { enabled: server !== "" });
+  const { data: tools = [], error, isPending } = useOp("servers.tools", { server }, { enabled: server !== "" });
   const find = (name?: string) => tools.find((tool) => tool.name === name);
   function pick(name: string) {
     const untouched = !step.arguments || step.arguments === skeleton(find(step.tool)?.schema ?? "");
@@ -87,14 +92,20 @@ function CallFields(props: StepFieldsProps) {
   }
   return (
     <>
-      <Line label="Tool" error={errorAt("server") ?? errorAt("tool")}>
-        <div className="flex items-center gap-2">
-          <ServerChip value={server} onChange={(server) => onChange({ server })} />
-          <Suggesting
-            {...bind(props, "tool", "Tool")}
-            placeholder="Its name"
-            suggestions={tools.map(({ name }) => ({ value: name, label: name }))}
-            onChange={({ target }) => pick(target.value)}
+      <Line label="Server" error={errorAt("server")}>
+        <ServerPicker value={server} onChange={(server) => onChange({ server })} />
+      </Line>
+      <Line label="Tool" error={errorAt("tool")}>
+        <div className="flex">
+          <SelectChip
+            label="Tool"
+            icon={Wrench}
+            value={step.tool ?? ""}
+            shown={step.tool || "Pick one"}
+            disabled={!server}
+            options={tools.map(({ name }) => ({ value: name, label: name }))}
+            note={isPending ? "Asking the server…" : tools.length === 0 && "It lists no tools."}
+            onChange={pick}
           />
         </div>
         <p className="wrap-anywhere line-clamp-2 text-muted text-sm empty:hidden">
@@ -199,6 +210,8 @@ function WorkFields({ step, at, project: own, values, onChange, errorAt }: StepF
           only={isRun ? runChips : undefined}
           value={step.choices ?? {}}
           defaults={project?.inForce.defaults ?? {}}
+          project={project?.id}
+          pipeline={step.pipeline}
           onChange={(choices) => onChange({ choices })}
         />
       </PromptEditor>

@@ -158,6 +158,8 @@ export function StepsEditor({ steps, source, project, onChange, errorAt, test }:
   );
 }
 
+const takesValues = "[data-values], [name$='.resource']";
+
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
 /** Lists the values under a step's fields. One that is pressed goes where the caret last was. */
@@ -165,7 +167,7 @@ function WithValues({ values, children }: { values: string[]; children: ReactNod
   const box = useRef<HTMLDivElement>(null);
   const last = useRef<HTMLElement>(null);
   function insert(value: string) {
-    const field = last.current?.isConnected ? last.current : box.current?.querySelector<HTMLElement>("[data-values]");
+    const field = last.current?.isConnected ? last.current : box.current?.querySelector<HTMLElement>(takesValues);
     field?.focus();
     // Nothing else types into a field in a way that React sees and Undo takes back.
     document.execCommand("insertText", false, `{{${value}}}`);
@@ -175,7 +177,7 @@ function WithValues({ values, children }: { values: string[]; children: ReactNod
       ref={box}
       className="flex flex-col gap-1.5"
       onFocusCapture={({ target }) => {
-        if (target.matches("[data-values]")) last.current = target;
+        if (target.matches(takesValues)) last.current = target;
       }}
     >
       {children}

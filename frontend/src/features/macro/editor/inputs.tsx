@@ -1,10 +1,8 @@
-import { Plug, Plus, X } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId, useRef } from "react";
+import { Plus, X } from "lucide-react";
+import { type ComponentProps, type ReactNode, useRef } from "react";
 import { flushSync } from "react-dom";
-import { useOp } from "@/api";
 import { Button, IconButton } from "@/ui/Button";
-import { FieldError, Input, Textarea } from "@/ui/Field";
-import { SelectChip } from "@/ui/SelectChip";
+import { FieldError, Textarea } from "@/ui/Field";
 
 /** A label and its control, side by side. */
 export function Line({ label, error, children }: { label: string; error?: string; children: ReactNode }) {
@@ -25,70 +23,6 @@ export function Line({ label, error, children }: { label: string; error?: string
 export function Lines({ value, ...rest }: ComponentProps<"textarea"> & { value: string }) {
   const rows = Math.min(8, value.split("\n").length);
   return <Textarea spellCheck={false} autoCapitalize="off" autoCorrect="off" rows={rows} value={value} {...rest} />;
-}
-
-export function ServerChip({ value, onChange }: { value?: string; onChange: (server: string) => void }) {
-  const { data, error } = useOp("servers.list", {});
-  return (
-    <SelectChip
-      label="Server"
-      icon={Plug}
-      value={value ?? ""}
-      shown={value || "Pick a server"}
-      options={(data ?? []).map(({ name }) => ({ value: name, label: name }))}
-      note={error?.message ?? (data?.length === 0 && "No servers yet. Add one in Settings.")}
-      onChange={onChange}
-    />
-  );
-}
-
-interface SuggestingProps extends ComponentProps<"input"> {
-  suggestions: { value: string; label: string }[];
-}
-
-/** An input that offers what a server lists, and takes anything. */
-export function Suggesting({ suggestions, ...rest }: SuggestingProps) {
-  const id = useId();
-  return (
-    <>
-      <Input list={id} className="mono flex-1" {...rest} />
-      <datalist id={id}>
-        {suggestions.map(({ value, label }) => (
-          <option key={value} value={value} label={label} />
-        ))}
-      </datalist>
-    </>
-  );
-}
-
-interface ResourceProps {
-  /** What faults call its parts by, up to the dot. */
-  at: string;
-  value: { server?: string; resource?: string };
-  invalid: boolean;
-  onChange: (change: { server?: string; resource?: string }) => void;
-}
-
-/** A server and the address of one of its resources. */
-export function ResourceInput({ at, value: { server = "", resource = "" }, invalid, onChange }: ResourceProps) {
-  const listed = useOp("servers.resources", { server }, { enabled: server !== "" }).data ?? [];
-  return (
-    <div className="flex min-w-0 flex-1 items-center gap-2">
-      <ServerChip value={server} onChange={(server) => onChange({ server })} />
-      <Suggesting
-        aria-label="Resource"
-        aria-invalid={invalid}
-        name={`${at}.resource`}
-        placeholder="Its address"
-        data-values
-        required
-        data-missing="Give the address of the resource."
-        suggestions={listed.map(({ uri, name }) => ({ value: uri, label: name }))}
-        value={resource}
-        onChange={({ target }) => onChange({ resource: target.value })}
-      />
-    </div>
-  );
 }
 
 interface ListProps {

@@ -2,7 +2,8 @@ import { Plus, Trash2 } from "lucide-react";
 import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { type Condition, eventFields, type SourceKind } from "@/api";
-import { ResourceInput } from "@/features/macro/editor/inputs";
+import { ExpressionFault } from "@/features/server/ExpressionFault";
+import { ResourcePicker } from "@/features/server/ResourcePicker";
 import { Button, IconButton } from "@/ui/Button";
 import { FieldError, Input } from "@/ui/Field";
 
@@ -20,40 +21,50 @@ export function OnlyIf({ value, source, onChange, errorAt }: OnlyIfProps) {
     flushSync(() => onChange(next));
     box.current?.querySelector<HTMLElement>(focusOn)?.focus();
   }
-  const add = (blank: Condition) => show([...value, blank], "section:last-of-type input");
+  const add = (blank: Condition) => show([...value, blank], ":scope > section:last-of-type input");
   return (
     <div ref={box} className="flex flex-col gap-2">
       {value.map((condition, i) => {
         const at = `onlyIf[${i}]`;
         const set = (change: Partial<Condition>) => onChange(value.with(i, { ...condition, ...change }));
-        const asksResource = condition.server !== undefined;
-        const [cause, ...caret] = errorAt(`${at}.expression`)?.split("\n") ?? [];
+        const { server, resource = "", expression } = condition;
+        const fields = { server: `${at}.server`, resource: `${at}.resource`, expression: `${at}.expression` };
         return (
-          <section key={i} aria-label={`Condition ${i + 1}`} className="flex flex-col gap-1.5">
-            {asksResource && (
-              <div className="flex items-center gap-2">
-                <ResourceInput at={at} value={condition} invalid={Boolean(errorAt(`${at}.resource`))} onChange={set} />
-                <span className="w-7 text-muted">says</span>
-              </div>
-            )}
-            <div className="flex items-center gap-3">
-              <Input
-                aria-label="Expression"
-                aria-invalid={Boolean(cause)}
-                name={`${at}.expression`}
-                className="mono flex-1"
-                placeholder={asksResource ? 'json.state == "open"' : 'event.title contains "crash"'}
-                value={condition.expression}
-                onChange={({ target }) => set({ expression: target.value })}
-              />
-              <IconButton
-                icon={Trash2}
-                label="Remove condition"
-                onClick={() => show(value.toSpliced(i, 1), "fieldset button")}
-              />
+          <section
+            key={i}
+            aria-label={`Condition ${i + 1}`}
+            className="flex items-start gap-2 rounded-lg border py-2.5 pr-2 pl-3"
+          >
+            <div className="flex min-w-0 flex-1 flex-col gap-1">
+              {server === undefined ? (
+                <>
+                  <Input
+                    aria-label="Expression"
+                    aria-invalid={Boolean(errorAt(fields.expression))}
+                    name={fields.expression}
+                    className="mono"
+                    placeholder='Such as event.title contains "crash"'
+                    value={expression}
+                    onChange={({ target }) => set({ expression: target.value })}
+                  />
+                  <ExpressionFault message={errorAt(fields.expression)} />
+                </>
+              ) : (
+                <ResourcePicker
+                  value={{ server, resource, expression }}
+                  onChange={set}
+                  expressionLabel="Says"
+                  fields={fields}
+                  errorAt={errorAt}
+                />
+              )}
             </div>
-            <FieldError error={cause ?? errorAt(`${at}.server`) ?? errorAt(`${at}.resource`)} />
-            {caret.length > 0 && <pre className="mono overflow-hidden text-red">{caret.join("\n")}</pre>}
+            <IconButton
+              icon={Trash2}
+              label="Remove condition"
+              className="mt-0.5"
+              onClick={() => show(value.toSpliced(i, 1), ":scope > fieldset button")}
+            />
           </section>
         );
       })}

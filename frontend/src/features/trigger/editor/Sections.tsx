@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { type Fault, type Project, type RepoFacts, type SourceKind, type TriggerDraft, triggerLimits } from "@/api";
 import { count } from "@/ui/format";
+import { onDemand } from "@/ui/onDemand";
 import { Sentence } from "@/ui/Sentence";
 import { Notice } from "@/ui/States";
 import { sources } from "../sources";
@@ -10,9 +11,10 @@ import { describeWrites, writeTags } from "../writes";
 import { spends, toSave, worksInFolder } from "./draft";
 import { describeBudget, Limits } from "./Limits";
 import { OnGitHub } from "./OnGitHub";
-import { OnlyIf } from "./OnlyIf";
 import { SourcePicker } from "./SourcePicker";
 import { Step, type StepProps } from "./Step";
+
+const OnlyIf = onDemand(async () => (await import("./OnlyIf")).OnlyIf);
 
 interface SectionsProps {
   draft: TriggerDraft;
@@ -58,7 +60,7 @@ export function Sections({ draft, project, facts, fault, errorAt, onChange, onSo
             onChange={(filter) => onChange({ filter })}
             project={project}
             name={draft.name}
-            stateLabels={Boolean(saved.writes?.stateLabels)}
+            stateLabels={hasSession(draft) ? Boolean(saved.writes?.stateLabels) : undefined}
             facts={facts.data}
             errorAt={errorAt}
           />
@@ -79,15 +81,6 @@ export function Sections({ draft, project, facts, fault, errorAt, onChange, onSo
         </>
       ),
     },
-    onlyIf: {
-      title: "Only if",
-      summary: onlyIf.length > 0 ? count(onlyIf.length, "condition") : "Always",
-      unfold: onlyIf.length > 0,
-      faulty: faultIn("onlyIf"),
-      children: (
-        <OnlyIf value={onlyIf} source={filter.kind} onChange={(onlyIf) => onChange({ onlyIf })} errorAt={errorAt} />
-      ),
-    },
     writes: filter.issues &&
       hasSession(draft) && {
         title: "What happens on GitHub?",
@@ -103,6 +96,15 @@ export function Sections({ draft, project, facts, fault, errorAt, onChange, onSo
           />
         ),
       },
+    onlyIf: {
+      title: "Only if",
+      summary: onlyIf.length > 0 ? count(onlyIf.length, "condition") : "Always",
+      unfold: onlyIf.length > 0,
+      faulty: faultIn("onlyIf"),
+      children: (
+        <OnlyIf value={onlyIf} source={filter.kind} onChange={(onlyIf) => onChange({ onlyIf })} errorAt={errorAt} />
+      ),
+    },
     starts: { title: project ? "What does it start?" : "What does it do?", children },
     // Jobs have fixed caps, and a run by hand passes every limit but the budget.
     limits: !draft.job &&

@@ -67,6 +67,8 @@ function SessionFields(props: WhatStartsProps & { project: Project }) {
           only={runs && runChips}
           value={draft.choices}
           defaults={project.inForce.defaults}
+          project={project.id}
+          pipeline={runs?.pipeline}
           onChange={(choices) => onChange({ choices })}
         />
       </PromptEditor>

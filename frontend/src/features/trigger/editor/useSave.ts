@@ -17,9 +17,12 @@ export function useSave(project: string, id: string | undefined, onSaved: (trigg
   const form = useRef<HTMLFormElement>(null);
 
   /** Refuses what the engine would take for something else, as an empty label is a wider filter. */
-  function check({ steps }: TriggerDraft) {
+  function check({ steps, onlyIf = [] }: TriggerDraft) {
     const empty = form.current?.querySelector<HTMLInputElement>("[data-missing]:invalid");
     if (empty) throw new Fault({ kind: "invalid", field: empty.name, message: empty.dataset.missing ?? "" });
+    const serverless = onlyIf.findIndex(({ server }) => server === "");
+    if (serverless >= 0)
+      throw new Fault({ kind: "invalid", field: `onlyIf[${serverless}].server`, message: "Pick the server to ask." });
     if (steps?.length === 0) throw new Fault({ kind: "invalid", field: "steps", message: "Add at least one step." });
   }
   const save = useMutation({

@@ -157,7 +157,7 @@ function Section({ filter: { issues = blank }, onChange, project, stateLabels, f
           Whoever opened it. Read it before you label it.
         </Option>
       )}
-      {match === "label" && !stateLabels && facts && facts.collaborators > 1 && (
+      {match === "label" && stateLabels === false && facts && facts.collaborators > 1 && (
         <Notice icon={Users} className="text-sm">
           {project?.repo} has {facts.collaborators} collaborators. Everyone’s {issues.label} issues will start here.
           Pick Both, or turn on state labels in 3.

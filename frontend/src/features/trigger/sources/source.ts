@@ -9,8 +9,8 @@ export interface SectionProps {
   project?: Project;
   /** The trigger's name as typed, which is empty while it follows the source. */
   name: string;
-  /** Whether the trigger keeps a state label on its issues. */
-  stateLabels: boolean;
+  /** Whether the trigger keeps a state label on its issues. Undefined for one that cannot. */
+  stateLabels?: boolean;
   /** Undefined until GitHub has answered. */
   facts?: RepoFacts;
   /** The message of the last fault, if it is about this field. */
