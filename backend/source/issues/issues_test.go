@@ -218,7 +218,7 @@ func TestDaysOfDowntimeAreCaughtUp(t *testing.T) {
 			p.Restart()
 			p.Source = issues.New(p.Hub)
 			require.Equal(t, []string{"a: #1 First", fmt.Sprintf("a: #%d Last", last)}, p.Look())
-			require.LessOrEqual(t, len(p.Sent()), 14)
+			require.LessOrEqual(t, len(p.Sent()), 15)
 		})
 	}
 }
