@@ -11,7 +11,6 @@ interface Issue {
   author?: "maintainer" | "teammate" | "stranger";
   labels?: string[];
   assignees?: string[];
-  pullRequest?: boolean;
 }
 
 interface Pull {
