@@ -156,7 +156,7 @@ func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing
 		".claude/settings.json": `{"permissions":{"allow":["Bash"]},"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`,
 	}})
 	w.check(cards)
-	do(w, api.StartEvent, engine.StartEvent{ID: w.events(cards, trigger.Started, trigger.Skipped)[1].ID})
+	do(w, api.StartEvent, engine.Ref{ID: w.events(cards, trigger.Started, trigger.Skipped)[1].ID})
 	theirs := w.until(w.events(cards, trigger.Started, trigger.Started)[1].SessionID, func(s engine.SessionDetail) bool {
 		return s.State == session.NeedsYou || s.State == session.Finished || s.State == session.Failed
 	})

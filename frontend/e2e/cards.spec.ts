@@ -5,7 +5,7 @@ test("a trigger's board and status come from GitHub", async ({ page, stage, proj
   await stage.setScopes("repo");
   await stage.openIssue({ title: "Labelled", labels: ["needs review"] });
   await page.setViewportSize(narrow);
-  await open({ page: "project", projectId: project.id, tab: "triggers" });
+  await open({ page: "project", id: project.id, tab: "triggers" });
   await page.getByRole("button", { name: "New trigger" }).first().click();
   const editor = page.getByRole("dialog");
   await editor.getByRole("radio", { name: "Card moved or labelled" }).check();

@@ -59,11 +59,11 @@ func (r *reading) readColumns(ctx context.Context, before map[string]*column) (m
 		}
 		columns[name] = &c.column
 		err := c.read(ctx)
-		if ctx.Err() != nil || fault.Is(err, fault.Offline, fault.RateLimited, fault.Internal) {
-			return nil, err
-		}
 		if err == nil {
 			continue
+		}
+		if fault.Is(err, fault.Offline, fault.RateLimited, fault.Internal) {
+			return nil, err
 		}
 		c.Version = time.Time{}
 		for _, watch := range c.watches {
