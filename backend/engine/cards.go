@@ -46,14 +46,14 @@ type Card struct {
 	Labels    []string `json:"labels"`
 	Assignees []string `json:"assignees"`
 	// Places are its statuses on boards, and BoardProblem is why they could not be read.
-	Places       []Place `json:"places"`
-	BoardProblem string  `json:"boardProblem,omitzero"`
+	Places       []CardPlace `json:"places"`
+	BoardProblem string      `json:"boardProblem,omitzero"`
 	// Text holds the title, the description and the comments, inside a fence that they cannot close.
 	Text string `json:"text"`
 }
 
-// Place is a card's status on one board.
-type Place struct {
+// CardPlace is a card's status on one board.
+type CardPlace struct {
 	Board  string `json:"board"`
 	Status string `json:"status"`
 }
@@ -158,7 +158,7 @@ func (e *Engine) ReadCard(ctx context.Context, in ReadCard) (out Card, err error
 		out.BoardProblem = err.Error()
 	}
 	for _, item := range items {
-		out.Places = append(out.Places, Place{item.Board(), item.Status.Name})
+		out.Places = append(out.Places, CardPlace{item.Board(), item.Status.Name})
 	}
 	return out, nil
 }

@@ -17,10 +17,10 @@ import (
 // Board is a board of GitHub Projects.
 type Board struct {
 	// Name is OWNER/NUMBER.
-	Name     string   `json:"name"`
-	Title    string   `json:"title"`
-	URL      string   `json:"url"`
-	Statuses []Status `json:"statuses"`
+	Name     string        `json:"name"`
+	Title    string        `json:"title"`
+	URL      string        `json:"url"`
+	Statuses []BoardStatus `json:"statuses"`
 
 	ID      string `json:"-"`
 	FieldID string `json:"-"`
@@ -29,23 +29,23 @@ type Board struct {
 	UpdatedAt time.Time `json:"-"`
 }
 
-// Status is an option of a board's Status field. Its ID outlasts a change of its name.
-type Status struct {
+// BoardStatus is an option of a board's Status field. Its ID outlasts a change of its name.
+type BoardStatus struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 }
 
 // StatusByID finds one of the board's statuses.
-func (b Board) StatusByID(id string) (Status, bool) {
-	at := slices.IndexFunc(b.Statuses, func(s Status) bool { return s.ID == id })
+func (b Board) StatusByID(id string) (BoardStatus, bool) {
+	at := slices.IndexFunc(b.Statuses, func(s BoardStatus) bool { return s.ID == id })
 	if at < 0 {
-		return Status{}, false
+		return BoardStatus{}, false
 	}
 	return b.Statuses[at], true
 }
 
 // StatusByName finds a status in any letter case, or gives a fault that lists the statuses.
-func (b Board) StatusByName(name string) (Status, error) {
+func (b Board) StatusByName(name string) (BoardStatus, error) {
 	var names []string
 	for _, s := range b.Statuses {
 		if strings.EqualFold(s.Name, name) {
@@ -54,9 +54,9 @@ func (b Board) StatusByName(name string) (Status, error) {
 		names = append(names, strconv.Quote(s.Name))
 	}
 	if names == nil {
-		return Status{}, fault.New(fault.Invalid, "The board %s has no statuses. Add one to its Status field on GitHub.", b.Name)
+		return BoardStatus{}, fault.New(fault.Invalid, "The board %s has no statuses. Add one to its Status field on GitHub.", b.Name)
 	}
-	return Status{}, fault.New(fault.Invalid, "The board %s has no status %q. Use one of %s.", b.Name, name, strings.Join(names, ", "))
+	return BoardStatus{}, fault.New(fault.Invalid, "The board %s has no status %q. Use one of %s.", b.Name, name, strings.Join(names, ", "))
 }
 
 const boardFragment = `
@@ -74,7 +74,7 @@ type boardNode struct {
 	Owner          actorNode
 	Field          struct {
 		ID      string
-		Options []Status
+		Options []BoardStatus
 	}
 }
 

@@ -98,7 +98,7 @@ func (c *Client) Items(ctx context.Context, repo string, number int) ([]Item, er
 }
 
 // Column gives visit each of a repository's cards that has a status, and returns how many requests that took.
-func (c *Client) Column(ctx context.Context, board Board, status Status, repo string, visit func(Item) error) (requests int, err error) {
+func (c *Client) Column(ctx context.Context, board Board, status BoardStatus, repo string, visit func(Item) error) (requests int, err error) {
 	const query = `query($board: ID!, $filter: String!, $after: String) {
   node(id: $board) { ... on ProjectV2 { items(first: 100, after: $after, query: $filter) { nodes { ...item } pageInfo { hasNextPage endCursor } } } }
 }` + itemFragment
@@ -140,7 +140,7 @@ func (c *Client) Column(ctx context.Context, board Board, status Status, repo st
 }
 
 // Move gives an item a status, and returns the time that the board has for the move.
-func (c *Client) Move(ctx context.Context, board Board, item Item, to Status) (time.Time, error) {
+func (c *Client) Move(ctx context.Context, board Board, item Item, to BoardStatus) (time.Time, error) {
 	const mutation = `mutation($board: ID!, $item: ID!, $field: ID!, $status: String!) {
   move: updateProjectV2ItemFieldValue(input: {projectId: $board, itemId: $item, fieldId: $field, value: {singleSelectOptionId: $status}}) {
     projectV2Item { ` + statusValue + ` }

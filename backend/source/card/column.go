@@ -129,7 +129,7 @@ func (c *columnReading) due(ctx context.Context, version time.Time) bool {
 
 func (c *columnReading) tooManyMovers() bool { return len(c.movers) > max(singly, c.Pages) }
 
-func (c *columnReading) readWhole(ctx context.Context, board github.Board, status github.Status) error {
+func (c *columnReading) readWhole(ctx context.Context, board github.Board, status github.BoardStatus) error {
 	var latest []github.Item
 	trim := func() {
 		slices.SortStableFunc(latest, func(a, b github.Item) int { return b.Status.UpdatedAt.Compare(a.Status.UpdatedAt) })

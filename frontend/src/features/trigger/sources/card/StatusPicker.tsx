@@ -74,7 +74,11 @@ export function StatusPicker({ project, card, onChange }: StatusPickerProps) {
             shown={status?.name ?? (card.status || "Pick a status")}
             options={board?.statuses.map(({ id, name }) => ({ value: id, label: name })) ?? []}
             onChange={(statusId) =>
-              onChange({ board: board?.name, statusId, status: board?.statuses.find(({ id }) => id === statusId)?.name })
+              onChange({
+                board: board?.name,
+                statusId,
+                status: board?.statuses.find(({ id }) => id === statusId)?.name,
+              })
             }
           />
           {board && !status && (card.statusId || board.statuses.length === 0) && (
