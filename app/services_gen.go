@@ -99,6 +99,39 @@ func (s *BackupService) Preview(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("backup.preview", in)
 }
 
+// CardsService is bound to the window.
+type CardsService struct{ call invoke }
+
+// Boards lists GitHub Projects boards with their statuses.
+func (s *CardsService) Boards(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("cards.boards", in)
+}
+
+// Comment comments on an issue or pull request on GitHub, as the user. It fires no trigger.
+func (s *CardsService) Comment(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("cards.comment", in)
+}
+
+// Label adds and removes labels of an issue or pull request on GitHub, as the user. It fires no trigger.
+func (s *CardsService) Label(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("cards.label", in)
+}
+
+// Labels lists the labels of a project's repository.
+func (s *CardsService) Labels(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("cards.labels", in)
+}
+
+// Move moves an issue or pull request to a status on a GitHub Projects board, as the user. It fires no trigger.
+func (s *CardsService) Move(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("cards.move", in)
+}
+
+// Read reads an issue or pull request: its labels, statuses, text and collaborators' comments.
+func (s *CardsService) Read(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("cards.read", in)
+}
+
 // ChangesService is bound to the window.
 type ChangesService struct{ call invoke }
 
@@ -770,6 +803,7 @@ func services(call invoke) []any {
 		&ApprovalsService{call},
 		&AutostartService{call},
 		&BackupService{call},
+		&CardsService{call},
 		&ChangesService{call},
 		&ChannelsService{call},
 		&ConfigService{call},

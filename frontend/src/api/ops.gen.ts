@@ -152,6 +152,18 @@ export interface BackupChange {
   fields: FieldChange[];
 }
 
+export interface Board {
+  name: string;
+  title: string;
+  url: string;
+  statuses: BoardStatus[];
+}
+
+export interface BoardStatus {
+  id: string;
+  name: string;
+}
+
 export interface Budget {
   sessionUsd?: number;
   sessionMinutes?: number;
@@ -183,6 +195,19 @@ export interface CallTool {
   arguments?: string;
 }
 
+export interface Card {
+  number: number;
+  url: string;
+  state: string;
+  pullRequest: boolean;
+  branch: string;
+  labels: string[];
+  assignees: string[];
+  places: CardPlace[];
+  boardProblem?: string;
+  text: string;
+}
+
 export interface CardFilter {
   board?: string;
   status?: string;
@@ -190,6 +215,11 @@ export interface CardFilter {
   label?: string;
   mine: boolean;
   anyone: boolean;
+}
+
+export interface CardPlace {
+  board: string;
+  status: string;
 }
 
 export type ChangeAction = "added" | "changed" | "removed" | "kept";
@@ -229,6 +259,12 @@ export interface CommentFilter {
   name: string;
   mine: boolean;
   anyone: boolean;
+}
+
+export interface CommentOnCard {
+  card: string;
+  project?: string;
+  text: string;
 }
 
 export interface Commit {
@@ -536,7 +572,19 @@ export interface JobUpdate {
 
 export type JobWhen = "status" | "label" | "comment";
 
+export interface LabelCard {
+  card: string;
+  project?: string;
+  add?: string[];
+  remove?: string[];
+}
+
 export type Level = "ok" | "warning" | "broken";
+
+export interface ListBoards {
+  project: string;
+  board?: string;
+}
 
 export interface ListEvents {
   trigger?: string;
@@ -683,6 +731,13 @@ export interface Model {
   name: string;
   description: string;
   efforts: string[];
+}
+
+export interface MoveCard {
+  card: string;
+  project?: string;
+  status: string;
+  board?: string;
 }
 
 export interface MoveInQueue {
@@ -935,6 +990,12 @@ export interface Question {
   header: string;
   options: AgentOption[];
   multi: boolean;
+}
+
+export interface ReadCard {
+  card: string;
+  project?: string;
+  anyone?: boolean;
 }
 
 export interface ReadMessage {
@@ -1844,6 +1905,18 @@ export interface Operations {
   "backup.export": { in: ExportSettings; out: Exported };
   /** Says what importing a settings file would change. */
   "backup.preview": { in: ImportSettings; out: ImportPreview };
+  /** Lists GitHub Projects boards with their statuses. */
+  "cards.boards": { in: ListBoards; out: Board[] };
+  /** Comments on an issue or pull request on GitHub, as the user. It fires no trigger. */
+  "cards.comment": { in: CommentOnCard; out: Done };
+  /** Adds and removes labels of an issue or pull request on GitHub, as the user. It fires no trigger. */
+  "cards.label": { in: LabelCard; out: Done };
+  /** Lists the labels of a project's repository. */
+  "cards.labels": { in: Ref; out: string[] };
+  /** Moves an issue or pull request to a status on a GitHub Projects board, as the user. It fires no trigger. */
+  "cards.move": { in: MoveCard; out: Done };
+  /** Reads an issue or pull request: its labels, statuses, text and collaborators' comments. */
+  "cards.read": { in: ReadCard; out: Card };
   /** Commits everything in a session's workspace. */
   "changes.commit": { in: Commit; out: Done };
   /** Lists the files that a session has changed, compared with its base. */
@@ -2105,6 +2178,12 @@ export const operations = {
   "backup.apply": { service: "BackupService", method: "Apply", query: false, topics: [] },
   "backup.export": { service: "BackupService", method: "Export", query: false, topics: [] },
   "backup.preview": { service: "BackupService", method: "Preview", query: true, topics: ["settings", "projects", "pipelines", "triggers"] },
+  "cards.boards": { service: "CardsService", method: "Boards", query: true, topics: [] },
+  "cards.comment": { service: "CardsService", method: "Comment", query: false, topics: [] },
+  "cards.label": { service: "CardsService", method: "Label", query: false, topics: [] },
+  "cards.labels": { service: "CardsService", method: "Labels", query: true, topics: [] },
+  "cards.move": { service: "CardsService", method: "Move", query: false, topics: [] },
+  "cards.read": { service: "CardsService", method: "Read", query: true, topics: [] },
   "changes.commit": { service: "ChangesService", method: "Commit", query: false, topics: [] },
   "changes.list": { service: "ChangesService", method: "List", query: true, topics: ["changes"] },
   "changes.open": { service: "ChangesService", method: "Open", query: false, topics: [] },
