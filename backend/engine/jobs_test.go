@@ -151,7 +151,7 @@ func TestTheCapsOnJobsAndTurningOff(t *testing.T) {
 	require.Equal(t, 10, count(job.Cancelled, "turned off"))
 	require.Equal(t, 1, count(job.Taken, ""))
 
-	daily := trigger.Draft{Filter: source.Filter{Kind: source.KindSchedule, Schedule: &source.ScheduleFilter{Cron: "0 8 * * *", Zone: "UTC"}}, Prompt: "Go", AtOnce: 1, Job: &job.Start{}}
+	daily := trigger.Draft{Filter: source.Filter{Kind: source.KindSchedule, Schedule: &source.ScheduleFilter{Repeat: "cron", Cron: "0 8 * * *", Zone: "UTC"}}, Prompt: "Go", AtOnce: 1, Job: &job.Start{}}
 	one := engine.CreateTrigger{Project: w.project.ID, Draft: daily}
 	for range job.MostTriggers - len(triggers) {
 		do(w, api.CreateTrigger, one)

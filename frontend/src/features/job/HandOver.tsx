@@ -36,7 +36,7 @@ export function HandOverSetting() {
 export function HandOverNotice() {
   const { data } = useHandOver();
   const set = useAction("handover.set", {
-    onSuccess: () => toast.done("Claude Code sessions that you start from now on get jobs. Settings has the way back."),
+    onSuccess: () => toast.say("Claude Code sessions that you start from now on get jobs. Settings has the way back."),
   });
   if (!data || (data.on && !data.problem)) return null;
   return (
