@@ -216,7 +216,7 @@ func TestATokenWorksOverHTTPUntilItIsRevoked(t *testing.T) {
 
 	// Every query that takes nothing, or the session, gives an answer or a refusal that the document describes.
 	for _, spec := range api.Table.Specs() {
-		if spec.Query && spec.Grant == op.Read && !strings.Contains("app.doctor profiles.inspect", spec.Name) {
+		if spec.Query && spec.Grant == op.Read && spec.Name != "app.doctor" && spec.Name != "profiles.inspect" {
 			_, _ = client.Call(ctx, spec.Name, nil)
 			_, _ = client.Call(ctx, spec.Name, []byte(`{"id": "`+started.ID+`"}`))
 		}

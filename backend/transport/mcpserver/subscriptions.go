@@ -42,7 +42,7 @@ func (s *subscriptions) add(ctx context.Context, request *mcp.SubscribeRequest) 
 	}
 	if s.stop == nil {
 		s.holders, s.digests = map[*mcp.ServerSession]map[string]int{}, map[string][sha256.Size]byte{}
-		ctx, stop := context.WithCancel(s.life) //nolint:gosec // prune calls it
+		ctx, stop := context.WithCancel(s.life)
 		s.stop = stop
 		go s.follow(ctx)
 	}
