@@ -3,6 +3,7 @@ import { Fault, type Settings, toFault, useOp } from "@/api";
 import { Backup } from "@/features/backup/Backup";
 import { Defaults } from "@/features/defaults/Defaults";
 import { Findings } from "@/features/doctor/Findings";
+import { HandOverSetting } from "@/features/job/HandOver";
 import { PipelinesSetting } from "@/features/pipeline/PipelinesSetting";
 import { Servers } from "@/features/server/Servers";
 import { Slack } from "@/features/slack/Slack";
@@ -72,6 +73,7 @@ export function SettingsPage({ section }: { section?: string }) {
             <Defaults />
             <Profiles />
             <Servers />
+            <HandOverSetting />
             <Tokens />
             <Slack />
             <PipelinesSetting />
