@@ -53,6 +53,12 @@ func TestSendingAnInputAgainAfterAKill(t *testing.T) {
 		prompt := r.play(unanswered.Step().Times(1), fm.Bash("ls"), halfway.Step().Times(1), fm.Say("Back."))
 		<-unanswered.Reached()
 		require.Contains(t, r.kill().Message, "killed")
+		if r.chat != nil {
+			// This is the record of an engine that died before it saw the message arrive.
+			name := "../conversations/" + r.launch.ConversationID + "/conversation.json"
+			require.Contains(t, r.read(name), `"held"`)
+			r.write(name, strings.Replace(r.read(name), `"held"`, `"sent"`, 1))
+		}
 
 		// An input that the model has not answered at all is taken up again, and not repeated.
 		r.start()

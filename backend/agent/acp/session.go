@@ -34,7 +34,7 @@ const (
 var (
 	errNoRecord = errors.New("no record")
 	// notFound is how agents that do not use codeNotFound say it.
-	notFound = regexp.MustCompile(`(?i)no rollout found|(session|thread|conversation)\b.*\bnot found`)
+	notFound = regexp.MustCompile(`(?i)(session|thread|conversation)\b.*\bnot (found|loaded)`)
 )
 
 // open makes or resumes the agent's session.
@@ -49,13 +49,13 @@ func (p *process) open() error {
 	can := offer{AgentCapabilities: hello.AgentCapabilities}
 	var launch agent.Launch
 	var id sdk.SessionId
-	var inDoubt bool
+	var inDoubt, used bool
 	p.locked(func() {
 		if launch = p.launch; p.record.Program == p.name {
 			id = p.record.Session
 		}
 		for _, stage := range p.record.Inputs {
-			inDoubt = inDoubt || stage == sent
+			inDoubt, used = inDoubt || stage == sent, used || stage != sent
 		}
 	})
 	request := object{"cwd": p.home, "mcpServers": []object{}}
@@ -81,7 +81,9 @@ func (p *process) open() error {
 		ConfigOptions []sdk.SessionConfigOption `json:"configOptions"`
 		Modes         *sdk.SessionModeState     `json:"modes"`
 	}](p.conn, p.ctx, method, request)
-	if refusal, ok := errors.AsType[*sdk.RequestError](err); ok && launch.Resume && (refusal.Code == codeNotFound || notFound.MatchString(p.explain(err))) {
+	// Codex, for one, keeps no session that has had no message.
+	if refusal, ok := errors.AsType[*sdk.RequestError](err); ok && launch.Resume &&
+		(!used || refusal.Code == codeNotFound || notFound.MatchString(p.explain(err))) {
 		return errNoRecord
 	}
 	if err != nil {
