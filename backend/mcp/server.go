@@ -17,11 +17,11 @@ import (
 type Definition struct {
 	Name string `json:"name"`
 	// Command is a program and its arguments, and Dir the folder that it runs in, if not the user's home.
-	Command []string   `json:"command,omitempty" gorm:"serializer:json"`
+	Command []string   `json:"command" gorm:"serializer:json"`
 	Dir     string     `json:"dir,omitzero"`
 	URL     string     `json:"url,omitzero"`
-	Env     []Variable `json:"env,omitempty" gorm:"serializer:json"`
-	Headers []Variable `json:"headers,omitempty" gorm:"serializer:json"`
+	Env     []Variable `json:"env" gorm:"serializer:json"`
+	Headers []Variable `json:"headers" gorm:"serializer:json"`
 	// SSE is for an address that speaks the HTTP+SSE transport of 2024.
 	SSE bool `json:"sse,omitzero"`
 	// ClientID and CallbackPort are for signing in where the client has to be registered beforehand.

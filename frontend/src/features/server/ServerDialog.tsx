@@ -36,9 +36,9 @@ export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
   const save = useMutation({
     mutationFn() {
       const { name, dir, url, sse, clientId, callbackPort } = draft;
-      const env = filled(draft.env ?? []);
+      const env = filled(draft.env);
       const definition: McpDefinition = web
-        ? { name, env, command: [], url, headers: filled(draft.headers ?? []), sse, clientId, callbackPort }
+        ? { name, env, command: [], url, headers: filled(draft.headers), sse, clientId, callbackPort }
         : { name, env, command: splitWords(line), dir, headers: [] };
       return server ? call("servers.update", { id: server.id, definition }) : call("servers.add", definition);
     },
@@ -103,7 +103,7 @@ export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
             <Variables
               title="Headers"
               noun="header"
-              value={draft.headers ?? []}
+              value={draft.headers}
               saved={server?.headers}
               error={errorAt("headers")}
               onChange={(headers) => set({ headers })}
@@ -128,11 +128,11 @@ export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
             </Field>
           </>
         )}
-        {(!web || Boolean(draft.env?.length)) && (
+        {(!web || draft.env.length > 0) && (
           <Variables
             title={web ? "Values for the address" : "Environment"}
             noun="variable"
-            value={draft.env ?? []}
+            value={draft.env}
             saved={server?.env}
             error={errorAt("env")}
             onChange={(env) => set({ env })}
