@@ -124,7 +124,7 @@ func (e *Engine) Rebuild(_ context.Context, in Rebuild) (RepoPlan, error) {
 	err = e.store.Write(func(tx *store.Tx) error {
 		return cmp.Or(
 			tx.EditResident(r, func(r *resident.Resident) error {
-				r.Bytes = 0 // the last size may be what keeps it from being tried
+				r.Bytes, r.WarmedAt = 0, 0 // the last size may be what keeps it from being tried
 				return tx.Evict(r, "It is being rebuilt.")
 			}),
 			tx.EditRegistration(p.ID, func(reg *resident.Registration) {

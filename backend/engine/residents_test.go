@@ -68,7 +68,7 @@ func TestSessionsTakeResidentsAndNeverShareOne(t *testing.T) {
 	w.write(filepath.Join(w.Checkout, "a.env"), "old")
 	gate := filepath.Join(w.Sandbox.Dir, "open")
 	w.write(gate, "")
-	install := fmt.Sprintf("until [ -e '%s' ]; do sleep 0.05; done; test -e a.env && cat deps.lock >> installs", gate)
+	install := fmt.Sprintf("until [ -e '%s' ]; do sleep 0.05; done; ps -o nice= -p $$; test -e a.env && cat deps.lock >> installs", gate)
 	w.onboard(engine.RepoSettings{Install: &install, Test: new("echo dirt > dirt; cat a.env installs"), WarmResidents: new(2)})
 	warm := w.repoSettles(resident.RepoWarm).Residents
 	w.notified("acme/api is warm")
@@ -95,6 +95,9 @@ func TestSessionsTakeResidentsAndNeverShareOne(t *testing.T) {
 	w.write(gate, "")
 	w.reaches(third, session.Finished)
 	for _, r := range w.repoSettles(resident.RepoWarm).Residents {
+		niceness, err := strconv.Atoi(strings.TrimSpace(r.Log[2]))
+		require.NoError(t, err)
+		require.GreaterOrEqual(t, niceness, 10, "a replacement warms at low priority")
 		require.NotContains(t, append(paths, cold.Path), r.Path)
 		require.Len(t, do(w, api.RepoWorkload, engine.ResidentRef{Repo: acmeAPI, Resident: r.Number}).Worktrees, 1)
 	}
@@ -162,6 +165,7 @@ func TestAResidentFollowsItsRefAndMendsItself(t *testing.T) {
 func TestResidentsGiveWayToAFullDiskAndRecover(t *testing.T) {
 	w := newWorld(t)
 	w.set(func(s *config.Settings) { s.MinFreeMB = 100_000_000 })
+	w.Repo.Commit("main", map[string]string{".gitignore": "huge\n"})
 	// A file with a hole has a size and takes no space.
 	const huge = "dd if=/dev/null of=huge bs=1048576 seek=8000000"
 	full := w.onboard(engine.RepoSettings{Install: new(huge)})

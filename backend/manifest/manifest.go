@@ -12,7 +12,7 @@ func IsRead(file string) bool { return file == "package.json" || file == "pyproj
 // IsLock reports whether a file, at any depth, pins what an install brings.
 func IsLock(file string) bool {
 	return slices.ContainsFunc([]string{
-		"*.lock", "*.lockb", "*.lockfile", "*[-.]lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "go.mod", "go.sum", "go.work",
+		"*.lock", "*.lockb", "*.lockfile", "*-lock.json", "*.lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "go.mod", "go.sum", "go.work",
 		"requirements*.txt", "pylock*.toml", "Package.resolved",
 	}, func(pattern string) bool {
 		matched, _ := path.Match(pattern, path.Base(file))

@@ -4,7 +4,7 @@ import "context"
 
 type backgroundKey struct{}
 
-// Background returns a context whose commands run at the lowest priority.
-func Background(ctx context.Context) context.Context {
-	return context.WithValue(ctx, backgroundKey{}, true)
+// Background returns a context that says whether its commands run at low priority.
+func Background(ctx context.Context, low bool) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, low)
 }

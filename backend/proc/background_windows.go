@@ -6,7 +6,7 @@ import "golang.org/x/sys/windows"
 func lower(pid int) {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_INFORMATION, false, uint32(pid)) //nolint:gosec // a pid fits
 	if err == nil {
-		_ = windows.SetPriorityClass(process, windows.IDLE_PRIORITY_CLASS)
+		_ = windows.SetPriorityClass(process, windows.BELOW_NORMAL_PRIORITY_CLASS)
 		_ = windows.CloseHandle(process)
 	}
 }

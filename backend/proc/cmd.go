@@ -30,7 +30,7 @@ type Cmd struct {
 
 // Command is exec.CommandContext for a Cmd.
 func Command(ctx context.Context, name string, args ...string) *Cmd {
-	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...), lowly: ctx.Value(backgroundKey{}) != nil}
+	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...), lowly: ctx.Value(backgroundKey{}) == true}
 	c.SysProcAttr, c.ExtraFiles = attributes(), closedFiles()
 	c.WaitDelay = pipeDelay
 	c.Cancel = func() error {

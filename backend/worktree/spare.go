@@ -21,7 +21,7 @@ import (
 // ErrStale says that a spare cannot be brought to a commit with what is installed in it.
 var ErrStale = errors.New("the spare has to be made again")
 
-// MakeSpare checks a commit out at spec's path, at low priority.
+// MakeSpare checks a commit out at spec's path.
 func MakeSpare(ctx context.Context, repo git.Repo, spec Spec) error {
 	return withRecord(ctx, repo, spec.ID, func(r *record) (err error) {
 		if r.Path, err = realPath(spec.Path); err != nil {
@@ -35,10 +35,10 @@ func MakeSpare(ctx context.Context, repo git.Repo, spec Spec) error {
 			return err
 		}
 		// Sessions wait for this lock too, so it is not held at low priority.
-		if err := locked(ctx, "admin", repo.CommonDir, func() error { return r.add(ctx, spec.SHA) }); err != nil {
+		if err := locked(ctx, "admin", repo.CommonDir, func() error { return r.add(proc.Background(ctx, false), spec.SHA) }); err != nil {
 			return err
 		}
-		return r.complete(proc.Background(ctx), snapshot{})
+		return r.complete(ctx, snapshot{})
 	})
 }
 
@@ -59,7 +59,7 @@ func Seal(ctx context.Context, repo git.Repo, id, installed string) error {
 			err = errors.Join(err, root.RemoveAll(name))
 		}
 		err = errors.Join(err, os.RemoveAll(filepath.Join(admin, copiedFile)), os.RemoveAll(filepath.Join(admin, furnishedFile)))
-		if err := errors.Join(err, r.settle(proc.Background(ctx))); err != nil {
+		if err := errors.Join(err, r.settle(ctx)); err != nil {
 			return err
 		}
 		r.Installed = installed

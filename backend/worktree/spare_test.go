@@ -34,6 +34,7 @@ func TestASpareKeepsItsInstallUnlessWhatItCameFromChanges(t *testing.T) {
 	}{
 		"plain files":                   {":", "rm a; echo new > c", install, true, false},
 		"a lock file in a folder":       {":", "mkdir web; echo > web/yarn.lock", install, false, false},
+		"npm's lock file":               {":", "echo > package-lock.json", install, false, false},
 		"a manifest with no lock file":  {":", "echo > package.json", install, false, false},
 		"a manifest with a lock file":   {"echo > package-lock.json", "echo > package.json", install, true, false},
 		"a file that the install wrote": {":", "echo new > a", "echo installed > a", false, true},

@@ -43,6 +43,10 @@ func (p *Pool) Look(ctx context.Context, repo source.Repo) (found source.Found, 
 				if r.Ref == was.Ref {
 					r.Tip, r.ETag = tip, answer.ETag
 				}
+				// A session's fetch was first. Noting that lets a branch that is then reset to its last commit be followed.
+				if r.Tip == r.SHA && r.Problem == "" {
+					r.Seen = r.Tip
+				}
 			})
 		})
 	}

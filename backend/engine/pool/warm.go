@@ -55,10 +55,12 @@ func (p *Pool) startWarming(ctx context.Context, of project.Project, s resident.
 
 // warm stores how it went, unless it was interrupted.
 func (p *Pool) warm(ctx context.Context, of project.Project, reg resident.Registration, r resident.Resident, log *journal) error {
-	if r.TakenAt != 0 {
+	// Somebody waits for a first warming or a rebuild, and nobody for a replacement.
+	replacement := r.WarmedAt != 0
+	if replacement {
 		p.yield(ctx)
 	}
-	failure := p.provision(ctx, of, reg, r, log)
+	failure := p.provision(proc.Background(ctx, replacement), of, reg, r, log)
 	bytes, _ := worktree.Size(ctx, r.Path)
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -81,7 +83,11 @@ func (p *Pool) warm(ctx context.Context, of project.Project, reg resident.Regist
 	}
 	lines, _ := log.lines()
 	full := slices.ContainsFunc(lines, outOfSpace)
-	offline := fault.Is(failure, fault.Offline)
+	// An install does not say in any one way that the network is down.
+	offline := fault.Is(failure, fault.Offline) || !full && fault.Is(p.GitHub.Client(of.Host).Ping(ctx), fault.Offline)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	err = p.conclude(r, log, func(tx *store.Tx, r *resident.Resident) error {
 		sha := r.SHA
 		err := tx.Evict(r, failure.Error())
@@ -122,12 +128,12 @@ func (p *Pool) provision(ctx context.Context, of project.Project, reg resident.R
 	if err := worktree.MakeSpare(ctx, repo, worktree.Spec{ID: r.Tree, Path: r.Path, SHA: r.SHA}); err != nil {
 		return err
 	}
-	if err := worktree.Furnish(proc.Background(ctx), repo, r.Path); err != nil {
+	if err := worktree.Furnish(ctx, repo, r.Path); err != nil {
 		return err
 	}
 	if r.Install != "" {
 		log.say("$ %s", r.Install)
-		if err := worktree.Stream(proc.Background(ctx), r.Path, r.Install, reg.Patience(), log, marker(r.Tree)); err != nil {
+		if err := worktree.Stream(ctx, r.Path, r.Install, reg.Patience(), log, marker(r.Tree)); err != nil {
 			return err
 		}
 	}

@@ -1,10 +1,11 @@
 import { Folder, FolderOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { desktop, type Project, toFault, useAction } from "@/api";
+import { call, desktop, type Project, toFault, useAction } from "@/api";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { navigate } from "@/ui/router";
+import { Switch } from "@/ui/Switch";
 import { toast } from "@/ui/toast";
 
 async function pickFolder(onPicked: (path: string) => void) {
@@ -46,12 +47,25 @@ export function FolderField({ value, hint, error, onChange, onPicked, children }
   );
 }
 
+/** It outlives the form, which closes as soon as the project is there. */
+async function keepWarm(id: string) {
+  const { repo, unapproved } = await call("repos.onboard", { repo: id });
+  const show = () => navigate({ page: "repositories", id });
+  if (unapproved.includes("install")) {
+    toast.say(`${repo} warms up once you approve its install command.`, { label: "Review", onClick: show });
+  } else {
+    toast.say(`${repo} is warming up.`, { label: "Show", onClick: show });
+  }
+}
+
 /** Takes a folder and opens the new project's triggers. */
 export function AddProjectForm({ onAdded }: { onAdded?: (project: Project) => void }) {
   const [path, setPath] = useState("");
+  const [warm, setWarm] = useState(false);
   const add = useAction("projects.add", {
     quiet: true,
     onSuccess(project) {
+      if (warm) keepWarm(project.id).catch(toast.fault);
       onAdded?.(project);
       navigate({ page: "project", id: project.id, tab: "triggers" });
     },
@@ -81,6 +95,12 @@ export function AddProjectForm({ onAdded }: { onAdded?: (project: Project) => vo
           Add project
         </Button>
       </FolderField>
+      <p className="mt-3 flex items-center gap-2">
+        <Switch checked={warm} onChange={setWarm}>
+          Keep it warm
+        </Switch>
+        <span className="text-muted text-sm">· an installed worktree waits for its next session</span>
+      </p>
     </form>
   );
 }

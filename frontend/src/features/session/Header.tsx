@@ -6,6 +6,7 @@ import { ExternalLink } from "@/ui/ExternalLink";
 import { Input } from "@/ui/Field";
 import { clock, count, dollars } from "@/ui/format";
 import { Pill } from "@/ui/Pill";
+import { Link } from "@/ui/router";
 import { Bolt, StatePill } from "@/ui/SessionState";
 import { SessionMenu } from "./SessionMenu";
 
@@ -87,7 +88,7 @@ function Title({ session: { id, title } }: { session: SessionDetail }) {
 }
 
 function Origin({ session }: { session: SessionDetail }) {
-  const { projectId, triggerName, eventLabel, eventUrl, createdAt, reassignedTo = [] } = session;
+  const { projectId, triggerName, eventLabel, eventUrl, createdAt, binding, reassignedTo = [] } = session;
   const reassigned = `Now assigned to ${reassignedTo.map((login) => `@${login}`).join(", ")}`;
   const project = useOp("projects.get", { id: projectId }, { enabled: !triggerName }).data;
   return (
@@ -106,6 +107,18 @@ function Origin({ session }: { session: SessionDetail }) {
         {" · "}
         <time dateTime={createdAt}>{clock(createdAt)}</time>
       </span>
+      {binding && (
+        <>
+          {" · "}
+          <Link
+            to={{ page: "repositories", id: projectId }}
+            title={binding}
+            className="min-w-12 shrink-2 truncate hover:underline"
+          >
+            {binding}
+          </Link>
+        </>
+      )}
       {reassignedTo.length > 0 && (
         <>
           {" · "}
