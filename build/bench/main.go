@@ -31,6 +31,7 @@ var rows = []row{
 	{"quiet", true, afterQuiet},
 	{"active", true, afterChange},
 	{"spawn", false, spawn},
+	{"workspace", false, warmWorkspace},
 	{"steps", false, stepGaps},
 	{"idle", true, idleFleet},
 	{"busy", true, busyFleet},
