@@ -55,8 +55,12 @@ func (e *Engine) saveTrigger(ctx context.Context, p project.Project, t trigger.T
 		return t, err
 	}
 	if !reflect.DeepEqual(t.Filter, draft.Filter) {
+		follows := draft.Filter.Card != nil && draft.Name == trigger.DefaultName(draft.Filter, p.DefaultBranch)
 		if draft.Filter, err = e.prepare(ctx, p, draft.Filter); err != nil {
 			return t, err
+		}
+		if follows { // the status is now spelled as on the board
+			draft.Name = trigger.DefaultName(draft.Filter, p.DefaultBranch)
 		}
 	}
 	err = e.store.Write(func(tx *store.Tx) (err error) {
