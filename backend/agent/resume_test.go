@@ -91,7 +91,7 @@ func TestResumingAnUnknownConversation(t *testing.T) {
 }
 
 func TestAnUnreachableAPI(t *testing.T) {
-	both(t, func(t *testing.T, r *rig) {
+	both(t, func(_ *testing.T, r *rig) {
 		r.env = append(r.env, "CLAUDE_CODE_MAX_RETRIES=0")
 		r.model.Close()
 		if r.chat != nil {

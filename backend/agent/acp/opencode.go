@@ -135,7 +135,7 @@ func (p *process) furnish(env, own []string) error {
 }
 
 func writeScript(path, text string) error {
-	return os.WriteFile(path, []byte(text), 0o700) //nolint:gosec // it is a program
+	return os.WriteFile(path, []byte(text), 0o700)
 }
 
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
