@@ -87,7 +87,10 @@ function Detail({ repo }: { repo: Onboarded }) {
       </Section>
       <Section title="Disk">
         <div className="card">
-          <Row label={`${bytes(repo.disk.free)} free`} hint={`Its warm worktrees take ${bytes(kept)}.`}>
+          <Row
+            label={`${(repo.disk.free / 2 ** 30).toFixed(1)} GiB free`}
+            hint={`Its warm worktrees take ${bytes(kept)}.`}
+          >
             <DiskGauge disk={repo.disk} short={repo.state === "degraded"} className="w-28" />
           </Row>
         </div>
