@@ -210,11 +210,8 @@ func TestRunsPastACapQueueAndAreRecheckedBeforeTheyBegin(t *testing.T) {
 func TestAnAgentsCommandRunsOnlyAsTheUserSawIt(t *testing.T) {
 	w := newWorld(t)
 	asAgent := principal.With(t.Context(), principal.Agent)
-	m := w.macro(noSource, shellStep("", "echo mine"))
-	m.Steps = append(m.Steps, shellStep("", "echo theirs"))
-	m, err := api.UpdateTrigger.Call(asAgent, w, engine.UpdateTrigger{ID: m.ID, Draft: m.Draft})
+	m, err := api.CreateTrigger.Call(asAgent, w, engine.CreateTrigger{Draft: macroDraft(noSource, macro.Step{Kind: macro.Notify, Title: "First"}, shellStep("", "echo theirs"))})
 	require.NoError(t, err)
-	require.Equal(t, []bool{false, true}, []bool{m.Steps[0].Unapproved, m.Steps[1].Unapproved})
 	_, err = api.ApproveMacro.Call(asAgent, w, engine.ApproveMacro{ID: m.ID, Steps: m.Steps})
 	require.True(t, fault.Is(err, fault.Forbidden), err)
 

@@ -136,3 +136,13 @@ func FuzzAStepThatIsAcceptedCanBeFilled(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyTheVerySameCommandStaysApproved(t *testing.T) {
+	waiting, elsewhere := run("ls", "-R"), run("ls")
+	waiting.Unapproved, elsewhere.Dir = true, "~"
+	var unapproved []bool
+	for _, s := range Distrust([]Step{run("ls"), elsewhere, run("ls", "-R"), {Kind: Notify}}, []Step{run("ls"), waiting}) {
+		unapproved = append(unapproved, s.Unapproved)
+	}
+	require.Equal(t, []bool{false, true, true, false}, unapproved)
+}
