@@ -27,6 +27,13 @@ test("a macro is built, tried and run without a project", async ({ page, stage, 
     return editor.getByRole("region", { name: /^Step \d/ }).last();
   }
 
+  await editor.getByRole("button", { name: "Only if" }).click();
+  await editor.getByRole("button", { name: "An MCP resource says" }).click();
+  await editor.getByRole("textbox", { name: "Resource" }).fill("demo://resource/dynamic/text/1");
+  await editor.getByRole("textbox", { name: "Says" }).fill('text != ""');
+  await expect(editor.getByText("Right now: true")).toBeVisible();
+  await checkView(page, "macro-only-if");
+
   const call = await add("Call an MCP tool");
   await call.getByRole("button", { name: "Tool: Pick one" }).click();
   await page.getByRole("menuitemradio", { name: "echo", exact: true }).click();
@@ -87,6 +94,15 @@ test("an unseen command waits for approval, and a run is stopped", async ({ page
   await page.keyboard.press("Escape");
   await expect(card.getByRole("listitem")).toContainText("Stopped");
   await checkView(page, "macros");
+  for (const [item, shows] of [
+    ["Test run", "Would run"],
+    ["Activity", "Activity of"],
+  ] as const) {
+    await card.getByRole("button", { name: /^More for/ }).click();
+    await page.getByRole("menuitem", { name: item }).click();
+    await expect(dialog).toContainText(shows);
+    await dialog.getByRole("button", { name: "Close" }).click();
+  }
   await card.getByTitle("Edit").click();
   await page.getByRole("textbox", { name: "Prompt" }).scrollIntoViewIfNeeded();
   await checkView(page, "macro-session-step");

@@ -19,7 +19,7 @@ func claimMacroRun(tx *store.Tx, t trigger.Trigger, e trigger.Event, start sessi
 // not approved, so that none runs by half.
 func AddMacroRun(tx *store.Tx, t trigger.Trigger, start session.Start, eventID string, plan macro.Plan) error {
 	if macro.Unapproved(plan.Steps) {
-		return fault.New(fault.NeedsUser, "%s has a command that you have not approved. Review it on the Macros page, or run `switchboard macro approve %s`.", t.Name, t.ID)
+		return fault.New(fault.NeedsUser, "The macro has a command that you have not approved. Review it on its card, or run `switchboard macro approve %s`.", t.ID)
 	}
 	run := macro.NewRun(start.ID, t.ID, t.Name, plan, tx.Now)
 	run.EventID, run.Automatic = eventID, start.Principal == principal.Trigger

@@ -91,7 +91,7 @@ export function ApproveDialog({ macro, onClose }: MacroDialogProps) {
     </>
   );
   return (
-    <Dialog title={`Let ${name} run these commands?`} width={680} onClose={onClose} footer={footer}>
+    <Dialog title={`Approve the commands of ${name}`} width={680} onClose={onClose} footer={footer}>
       <div className="flex flex-col gap-3">
         <p className="text-muted">They were imported, or an agent wrote them. They run on this computer as you.</p>
         {steps.map(

@@ -6,6 +6,7 @@ import { cx } from "@/ui/cx";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Pill } from "@/ui/Pill";
 import { Link } from "@/ui/router";
+import { Sentence } from "@/ui/Sentence";
 import { StatePill } from "@/ui/SessionState";
 import { Loaded } from "@/ui/States";
 import { waitingFor } from "./starts";
@@ -79,10 +80,15 @@ function EventRow({ event }: { event: TriggerEvent }) {
           </ExternalLink>
         </span>
         <span className="wrap-anywhere max-w-full shrink-0 text-muted text-sm">
-          {facts && `${facts} · `}
+          {facts && <Sentence text={`${facts} · `} />}
           <Ago at={event.at} />
         </span>
       </div>
+      {event.attached && event.sessionState && (
+        <Link to={{ page: "session", id: event.sessionId }} className={buttonClass("ghost", "sm")}>
+          Open
+        </Link>
+      )}
       {session ? <StatePill state={session} /> : <EventPill event={event} />}
       <div className="flex w-23 shrink-0 justify-end">
         {session ? (

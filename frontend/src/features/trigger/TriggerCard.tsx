@@ -1,5 +1,4 @@
-import { FlaskConical } from "lucide-react";
-import { Fragment, useState } from "react";
+import { useState } from "react";
 import { type Project, type Trigger, useOp } from "@/api";
 import { describeChoices } from "@/features/choices/labels";
 import { describeSteps } from "@/features/macro/kinds";
@@ -7,7 +6,6 @@ import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
 import { cx } from "@/ui/cx";
 import { count } from "@/ui/format";
-import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { onDemand } from "@/ui/onDemand";
 import { Pill, tones } from "@/ui/Pill";
 import { Sentence } from "@/ui/Sentence";
@@ -18,9 +16,9 @@ import { Events } from "./Events";
 import { worksInFolder } from "./editor/draft";
 import { sources } from "./sources";
 import { isLocal, localZone, moment } from "./sources/schedule/words";
+import { TriggerMenu } from "./TriggerMenu";
 import { writeTags } from "./writes";
 
-const TestDialog = onDemand(async () => (await import("@/features/macro/dialogs")).TestDialog);
 const ApproveDialog = onDemand(async () => (await import("@/features/macro/dialogs")).ApproveDialog);
 
 interface TriggerCardProps {
@@ -33,7 +31,7 @@ interface TriggerCardProps {
 export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps) {
   const { name, paused, filter, runs, job, steps, onlyIf, followUps, mode } = trigger;
   const source = sources[filter.kind];
-  const [dialog, setDialog] = useState<"test" | "approve">();
+  const [reviewing, setReviewing] = useState(false);
   const { edit, run, check, toggle, all } = useTriggerActions(trigger);
   const main = run ?? check;
   const defaults = project?.inForce.defaults ?? {};
@@ -103,21 +101,7 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
           </Button>
         )}
         <Switch label={`${name} is on`} checked={!paused} onChange={toggle.run} />
-        <Menu label={`More for ${name}`} className="-ml-1">
-          {all.map(({ label, icon, danger, run }) => (
-            <Fragment key={label}>
-              {danger && steps && (
-                <MenuItem icon={FlaskConical} onClick={() => setDialog("test")}>
-                  Test run
-                </MenuItem>
-              )}
-              {danger && <MenuSeparator />}
-              <MenuItem icon={icon} danger={danger} onClick={run}>
-                {label}
-              </MenuItem>
-            </Fragment>
-          ))}
-        </Menu>
+        <TriggerMenu trigger={trigger} actions={all} />
       </div>
       {trouble && (
         <Notice tone={paused ? "amber" : "red"} className="mr-3.5 mb-3 ml-14.5 text-sm">
@@ -128,7 +112,7 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
         <Notice
           className="mr-3.5 mb-3 ml-14.5 text-sm"
           action={
-            <Button size="sm" onClick={() => setDialog("approve")}>
+            <Button size="sm" onClick={() => setReviewing(true)}>
               Review…
             </Button>
           }
@@ -137,8 +121,7 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
         </Notice>
       )}
       {trigger.events > 0 && <Events trigger={trigger} />}
-      {dialog === "test" && <TestDialog macro={trigger} onClose={() => setDialog(undefined)} />}
-      {dialog === "approve" && <ApproveDialog macro={trigger} onClose={() => setDialog(undefined)} />}
+      {reviewing && <ApproveDialog macro={trigger} onClose={() => setReviewing(false)} />}
     </article>
   );
 }

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { type MacroRun, type PlannedRun, type Trigger, type TriggerEvent, useAction } from "@/api";
 import { describeSteps } from "@/features/macro/kinds";
 import { useTriggerActions } from "@/features/trigger/actions";
@@ -6,12 +6,12 @@ import { openTriggerEditor } from "@/features/trigger/open";
 import { sources } from "@/features/trigger/sources";
 import { localZone, moment } from "@/features/trigger/sources/schedule/words";
 import { homeOf, waitingFor } from "@/features/trigger/starts";
+import { TriggerMenu } from "@/features/trigger/TriggerMenu";
 import { Ago } from "@/ui/Ago";
 import { Button } from "@/ui/Button";
 import { cx } from "@/ui/cx";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { count } from "@/ui/format";
-import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Pill, tones } from "@/ui/Pill";
 import { Link } from "@/ui/router";
 import { Sentence } from "@/ui/Sentence";
@@ -167,16 +167,7 @@ export function TriggerRow({ trigger, project }: Owner) {
         </Pill>
       )}
       <Switch label={`${name} is on`} checked={!paused} onChange={toggle.run} />
-      <Menu label={`More for ${name}`} className="-ml-1">
-        {all.map(({ label, icon, danger, run }) => (
-          <Fragment key={label}>
-            {danger && <MenuSeparator />}
-            <MenuItem icon={icon} danger={danger} onClick={run}>
-              {label}
-            </MenuItem>
-          </Fragment>
-        ))}
-      </Menu>
+      <TriggerMenu trigger={trigger} actions={all} />
     </Row>
   );
 }

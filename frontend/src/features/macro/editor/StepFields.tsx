@@ -96,7 +96,7 @@ function CallFields(props: StepFieldsProps) {
         <ServerPicker value={server} onChange={(server) => onChange({ server })} />
       </Line>
       <Line label="Tool" error={errorAt("tool")}>
-        <div className="flex">
+        <div className="flex h-7 items-center">
           <SelectChip
             label="Tool"
             icon={Wrench}
