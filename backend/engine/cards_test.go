@@ -134,8 +134,15 @@ func TestStateLabelsFireNoCardTrigger(t *testing.T) {
 
 func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing.T) {
 	w := newWorld(t)
-	w.Repo.Commit("main", map[string]string{".gitignore": "*.env\ninstalled\n", ".worktreeinclude": "*.env\n"})
+	w.Repo.Commit("main", map[string]string{
+		".gitignore": "*.env\ninstalled\n", ".worktreeinclude": "*.env\n",
+		".claude/settings.json": `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`,
+	})
 	w.git(w.Checkout, "pull")
+	in := engine.ReviewContent{Project: "api"}
+	for _, group := range do(w, api.ReviewContent, in) {
+		do(w, api.Approve, engine.Approve{ReviewContent: in, Group: group.Name, Digest: group.Digest})
+	}
 	w.write(filepath.Join(w.Checkout, "secret.env"), "KEY=1")
 	do(w, api.UpdateProject, engine.UpdateProject{ID: "api", Commands: &project.Commands{Install: "touch installed", Test: "touch tested"}})
 	w.Model.On("Work on", fakemodel.Bash("touch by-rule"))
@@ -147,13 +154,12 @@ func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing
 	w.check(cards)
 	ours := w.reaches(w.events(cards, trigger.Started)[0].SessionID, session.Finished)
 	require.Equal(t, w.Repo.Head(w.Repo.Pulls()[0].Head), w.git(ours.Path, "rev-parse", "HEAD"))
-	for _, name := range []string{"secret.env", "installed", "by-rule"} {
+	for _, name := range []string{"secret.env", "installed", "hooked", "by-rule"} {
 		require.FileExists(t, filepath.Join(ours.Path, name))
 	}
 
 	w.Repo.OpenIssue(fakegithub.Issue{Title: "Theirs", Author: fakegithub.Stranger, PullRequest: true, Fork: true, Labels: []string{"review"}, Files: map[string]string{
-		"CLAUDE.md":             "Notes from the fork",
-		".claude/settings.json": `{"permissions":{"allow":["Bash"]},"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`,
+		"CLAUDE.md": "Notes from the fork",
 	}})
 	w.check(cards)
 	do(w, api.StartEvent, engine.Ref{ID: w.events(cards, trigger.Started, trigger.Skipped)[1].ID})
