@@ -106,7 +106,7 @@ func TestACardToolThatFailedHidesNoLaterChange(t *testing.T) {
 	w.GitHub.FailNext(2, http.StatusBadGateway, fakegithub.Writes)
 	require.Contains(t, refused(w, api.MoveCard, engine.MoveCard{CardRef: cardOne, Status: "In review"}).Message, "It may have been made")
 	w.clock.sleep(2 * time.Second)
-	refused(w, api.CommentOnCard, engine.CommentOnCard{CardRef: cardOne, Text: "/claude review"})
+	require.Equal(t, fault.Unavailable, refused(w, api.CommentOnCard, engine.CommentOnCard{CardRef: cardOne, Text: "/claude review"}).Kind)
 	w.clock.sleep(2 * time.Minute)
 	board.Move(w.Repo, 1, "In review")
 	w.Repo.Comment(1, fakegithub.Maintainer, "/claude review")
@@ -141,7 +141,9 @@ func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing
 	w.git(w.Checkout, "pull")
 	in := engine.ReviewContent{Project: "api"}
 	for _, group := range do(w, api.ReviewContent, in) {
-		do(w, api.Approve, engine.Approve{ReviewContent: in, Group: group.Name, Digest: group.Digest})
+		if !group.Empty() {
+			do(w, api.Approve, engine.Approve{ReviewContent: in, Group: group.Name, Digest: group.Digest})
+		}
 	}
 	w.write(filepath.Join(w.Checkout, "secret.env"), "KEY=1")
 	do(w, api.UpdateProject, engine.UpdateProject{ID: "api", Commands: &project.Commands{Install: "touch installed", Test: "touch tested"}})
@@ -181,7 +183,7 @@ func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing
 
 	w.allow(theirs.ID)
 	w.reaches(theirs.ID, session.Finished)
-	refused(w, api.RunCommand, engine.RunCommand{ID: theirs.ID, Command: project.Test})
+	require.Contains(t, refused(w, api.RunCommand, engine.RunCommand{ID: theirs.ID, Command: project.Test}).Message, "fork")
 	do(w, api.Commit, engine.Commit{ID: theirs.ID, Message: "Look"})
 	push := refused(w, api.Push, engine.Ref{ID: theirs.ID})
 	require.NotEqual(t, fault.Internal, push.Kind)

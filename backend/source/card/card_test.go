@@ -70,7 +70,7 @@ func TestALabelThatIsAddedIsAnEvent(t *testing.T) {
 	p.Repo.CloseIssue(n)
 	require.Equal(t, "the issue was closed", p.Recheck("any"))
 
-	other := p.World.Poll(t, issues.New(p.Hub))
+	other := p.Poll(t, issues.New(p.Hub))
 	other.Watch("issues", source.Filter{Kind: source.KindIssues, Issues: &source.IssuesFilter{Label: "review"}})
 	other.Look()
 	require.Len(t, after(other, func() { p.Repo.Reopen(n); p.Repo.LabelAs(fakegithub.Teammate, old, "review") }), 2)
@@ -240,6 +240,30 @@ func TestAMoveIsFoundWithoutItsIssueEvent(t *testing.T) {
 		after(p, func() { board.Move(web, web.OpenIssue(fakegithub.Issue{Title: "Noise"}), "In review") })
 	}
 	require.LessOrEqual(t, graphQL(p), 120+60+2)
+}
+
+func TestRepositoriesShareABoardAndReadOnlyTheirOwnCards(t *testing.T) {
+	api := start(t)
+	board, repo := api.Server.AddBoard("acme", "Roadmap", "In review"), api.Server.AddRepo("acme/web")
+	web := api.Poll(t, api.Source)
+	web.Name = repo.Name()
+	for _, p := range []*looks.Poll{api, web} {
+		watch(t, p, "a", "acme/1", "In review")
+		p.Look()
+	}
+	for range 2 {
+		api.Sent()
+		api.Clock.Advance(time.Minute)
+		api.Look()
+		web.Look()
+	}
+	require.Equal(t, []string{"304 events", "304 1", "304 events"}, api.Sent())
+
+	require.Empty(t, after(api, func() { board.Move(repo, repo.OpenIssue(fakegithub.Issue{Title: "Web"}), "In review") }))
+	require.Equal(t, []string{"a: #1 Web"}, web.Look())
+	repo.Rename("acme/site")
+	require.Equal(t, []string{"a: #2 Site"}, after(web, func() { board.Move(repo, repo.OpenIssue(fakegithub.Issue{Title: "Site"}), "In review") }))
+	require.Empty(t, web.Recheck("a"))
 }
 
 func graphQL(p *looks.Poll) int {

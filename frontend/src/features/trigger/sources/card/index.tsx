@@ -10,7 +10,7 @@ export const card: Source = {
   question: "Which cards?",
   filter: { kind: "card", card: blank },
   prompt: "Read card {{event.number}} and its commits, run the tests and say what you find.",
-  baseline: "What has happened so far is marked as seen. Only new changes start a session.",
+  baseline: "Earlier changes are marked as seen. Only new ones start a session.",
   name: ({ card: { label, status, mine } = blank }) =>
     `When a card ${mine ? "of mine " : ""}${label === undefined ? `moves to ${status ?? "a status"}` : `gets ${label ? `the ${label}` : "a"} label`}`,
   tags: ({ card = blank }, login) => [
