@@ -33,7 +33,7 @@ func (e *Engine) openServers() source.Source {
 	return resource.New(e.servers)
 }
 
-func (e *Engine) closeServers() error {
+func (e *Engine) closeServers() error { //nolint:unparam // Close joins it with those that can fail
 	e.servers.Close()
 	return nil
 }

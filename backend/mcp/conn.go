@@ -129,7 +129,7 @@ func (c *conn) checkPulse() {
 	c.hub.mu.Lock()
 	if !c.used.Swap(false) {
 		if c.dropPreviews(0, nil); len(c.listeners) == 0 {
-			c.endLocked(letGo)
+			c.endLocked(errLetGo)
 		}
 	}
 	c.hub.mu.Unlock()
@@ -160,7 +160,7 @@ func (c *conn) endLocked(cause error) {
 		return
 	}
 	c.cancel(cause)
-	if l, now := c.link, c.hub.now(); !errors.Is(cause, letGo) {
+	if l, now := c.link, c.hub.now(); !errors.Is(cause, errLetGo) {
 		if c.session != nil && now.Sub(c.since) >= steady {
 			l.failures = 0
 		}

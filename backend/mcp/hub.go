@@ -46,8 +46,8 @@ type link struct {
 	stderr tail
 }
 
-// letGo ends a connection that has not failed.
-var letGo = &fault.Error{Kind: fault.Unavailable, Message: "The connection to the server was closed meanwhile. Try again."}
+// errLetGo ends a connection that has not failed.
+var errLetGo = &fault.Error{Kind: fault.Unavailable, Message: "The connection to the server was closed meanwhile. Try again."}
 
 // link needs mu.
 func (h *Hub) link(id string) *link {
@@ -88,9 +88,9 @@ func (h *Hub) open(ctx context.Context, name string, patient bool) (*conn, error
 	c := l.live()
 	switch {
 	case h.closed:
-		err = letGo
+		err = errLetGo
 	case c != nil && !c.serves(s):
-		c.endLocked(letGo)
+		c.endLocked(errLetGo)
 		c = h.connect(l, s)
 	case c != nil:
 	case patient && h.now().Before(l.retryAt):
@@ -168,7 +168,7 @@ func (h *Hub) Drop(ids ...string) {
 			continue
 		}
 		if c := l.live(); c != nil {
-			c.endLocked(letGo)
+			c.endLocked(errLetGo)
 		}
 		l.failure, l.failures, l.retryAt = nil, 0, time.Time{}
 	}
@@ -197,7 +197,7 @@ func (h *Hub) Keep(listeners map[string]string) {
 	h.mu.Unlock()
 	for _, c := range live {
 		if s, err := h.Find(c.server.Name); err != nil || !c.serves(s) {
-			c.end(letGo)
+			c.end(errLetGo)
 		}
 	}
 }

@@ -68,6 +68,10 @@ func (t *tokens) get(ctx context.Context, refused string) (string, error) {
 		if t.Token.RefreshToken == "" {
 			return "", signedOut(t.server)
 		}
+		// A connection that has ended must not spend the refresh token, or put back one that was forgotten.
+		if ctx.Err() != nil {
+			return "", context.Cause(ctx)
+		}
 		// A refresh that is cut short would lose the new refresh token.
 		ctx := context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, &http.Client{Timeout: answerLimit, CheckRedirect: sameOrigin})
 		fresh, err := t.Config.TokenSource(ctx, &oauth2.Token{RefreshToken: t.Token.RefreshToken}).Token()

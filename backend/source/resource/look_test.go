@@ -104,10 +104,11 @@ func TestAMissedChangeFiresOnceAfterGrowingPauses(t *testing.T) {
 		r.Set(one, "c")
 		w.woke(func([]string) bool { return w.err != nil })
 		require.Equal(t, mcp.Failed, r.status().State)
-		for _, seconds := range []time.Duration{1, 2, 4, 8, 16, 32, 60, 60} {
+		for _, seconds := range []int{1, 2, 4, 8, 16, 32, 60, 60} {
+			pause := time.Duration(seconds) * time.Second
 			require.Empty(t, w.look(), "a look during the pause does not lengthen it")
-			require.Equal(t, seconds*time.Second, w.found.Next.Sub(r.clock.Now()))
-			r.clock.Advance(seconds * time.Second)
+			require.Equal(t, pause, w.found.Next.Sub(r.clock.Now()))
+			r.clock.Advance(pause)
 			w.look()
 		}
 		require.ErrorContains(t, w.err, "cannot be reached")
