@@ -1,6 +1,11 @@
 package backup
 
 import (
+	"regexp"
+
+	"switchboard/backend/macro"
+	"switchboard/backend/mcp"
+
 	"cmp"
 	"fmt"
 	"os"
@@ -141,7 +146,9 @@ func TestVersion1OpensAndLosesNothing(t *testing.T) {
 	require.Equal(t, session.Choices{Workspace: "worktree", Profile: "work", Model: "sonnet", Effort: "high", Mode: "acceptEdits"}, here.Projects[0].Defaults)
 	require.Equal(t, filepath.Join(home, ".claude-work"), here.Profiles[0].Dir)
 	require.Equal(t, []int{80, 512}, []int{here.Settings.AutoPerDay, here.Settings.MinFreeMB})
-	require.Equal(t, fixture(t), export(t, here))
+	// What version 2 adds to it is its defaults.
+	added := regexp.MustCompile(`(?m)^ *"(macrosPerDay": 1000|dollarsPerDay": 0|mostResidents": 10|servers": \[\]),\n`)
+	require.Equal(t, strings.Replace(fixture(t), `"version": 1`, `"version": 2`, 1), added.ReplaceAllString(export(t, here), ""))
 }
 
 func TestEverySettingAndEveryPartOfATriggerTravels(t *testing.T) {
@@ -156,6 +163,8 @@ func TestEverySettingAndEveryPartOfATriggerTravels(t *testing.T) {
 	require.ElementsMatch(t, fields(reflect.TypeFor[config.Settings]()), fields(reflect.TypeFor[settingsEntry]()))
 	require.Len(t, new(settingsEntry).links(&config.Settings{}), reflect.TypeFor[settingsEntry]().NumField())
 	require.ElementsMatch(t, append(fields(reflect.TypeFor[trigger.Draft]()), "Project"), fields(reflect.TypeFor[triggerEntry]()))
+	require.ElementsMatch(t, fields(reflect.TypeFor[macro.Step]()), append(fields(reflect.TypeFor[macroStepEntry]()), "Unapproved"))
+	require.ElementsMatch(t, fields(reflect.TypeFor[mcp.Definition]()), fields(reflect.TypeFor[serverEntry]()))
 	require.ElementsMatch(t, fields(reflect.TypeFor[pipeline.Step]()), fields(reflect.TypeFor[stepEntry]()))
 	require.ElementsMatch(t, fields(reflect.TypeFor[pipeline.Start]()), fields(reflect.TypeFor[runsEntry]()))
 	require.Len(t, fields(reflect.TypeFor[pipeline.Definition]()), reflect.TypeFor[pipelineEntry]().NumField())
@@ -187,7 +196,7 @@ func TestBadFilesAreRefusedWithTheirLineAndField(t *testing.T) {
 		{edit(`"theme": "dark"`, `"theme": "dark", "theme": "light"`), `Line 16, settings.theme: .*twice`},
 		{edit(`"profiles": [`, `"profiles": [{"name": "WORK", "dir": "/a"},`), `^Line 26, profiles\[1\].name: .*twice`},
 		{edit(`"profiles": [`, `"profiles": [`+strings.Repeat("{},", 5000)), `^Line 24, profiles: .*5000 items`},
-		{edit(`"version": 1`, `"version": 2, "macros": []`), `^Line 3, version: .*newer Switchboard`},
+		{edit(`"version": 1`, `"version": 3, "more": []`), `^Line 3, version: .*newer Switchboard`},
 		{edit(`"version": 1,`, ``), `version: .*whole number`},
 		{edit(`"kitty",`, `"kitty"`), `Line 16 is not JSON`},
 		{strings.Split(text, "npm ci")[0], `cut short: it ends on line 48`},

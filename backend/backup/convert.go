@@ -1,6 +1,9 @@
 package backup
 
 import (
+	"switchboard/backend/condition"
+	"switchboard/backend/job"
+
 	"cmp"
 
 	"switchboard/backend/agent"
@@ -27,6 +30,7 @@ func word[T ~string](key **string, setting *T) link {
 func (e *settingsEntry) links(s *config.Settings) []link {
 	return []link{
 		number(&e.FocusLimit, &s.FocusLimit), number(&e.AutoAtOnce, &s.AutoAtOnce), number(&e.AutoPerDay, &s.AutoPerDay),
+		number(&e.MacrosPerDay, &s.MacrosPerDay), number(&e.DollarsPerDay, &s.DollarsPerDay), number(&e.MostResidents, &s.MostResidents),
 		number(&e.CheckSeconds, &s.CheckSeconds), number(&e.BusyCheckSeconds, &s.BusyCheckSeconds),
 		number(&e.ParkSeconds, &s.ParkSeconds), number(&e.SilenceSeconds, &s.SilenceSeconds),
 		number(&e.MinFreeMB, &s.MinFreeMB), number(&e.CleanUpDays, &s.CleanUpDays),
@@ -78,7 +82,12 @@ func repositoryOf(p project.Project) string {
 func triggerOf(projectName string, d trigger.Draft) triggerEntry {
 	e := triggerEntry{
 		Project: projectName, Name: d.Name, Prompt: d.Prompt, Choices: choicesOf(d.Choices), Rules: d.Rules, AtOnce: &d.AtOnce, MayWait: &d.MayWait,
-		Filter: filterEntry{Kind: string(d.Filter.Kind), CI: (*ciEntry)(d.Filter.CI), Issues: (*issuesEntry)(d.Filter.Issues)},
+		Filter: filterEntry{
+			Kind: string(d.Filter.Kind), CI: (*ciEntry)(d.Filter.CI), Issues: (*issuesEntry)(d.Filter.Issues),
+			Card: (*cardEntry)(d.Filter.Card), Comment: (*commentEntry)(d.Filter.Comment), MCP: (*mcpEntry)(d.Filter.MCP),
+		},
+		OnlyIf: each(d.OnlyIf, func(c condition.Condition) conditionEntry { return conditionEntry(c) }),
+		Job:    (*jobEntry)(d.Job), Steps: each(d.Steps, macroStepOf), OneProblem: d.OneProblem, Budget: budgetEntry(d.Budget),
 		Writes: writesEntry{d.Writes.StateLabels, labelsEntry(d.Writes.Labels), d.Writes.Assign}, FollowUps: d.FollowUps,
 	}
 	if d.Runs != nil {
@@ -94,7 +103,12 @@ func (e triggerEntry) draft() trigger.Draft {
 	d := trigger.Draft{
 		Name: e.Name, Prompt: e.Prompt, Choices: e.Choices.over(session.Choices{}), Rules: e.Rules, FollowUps: e.FollowUps,
 		AtOnce: *cmp.Or(e.AtOnce, new(trigger.DefaultAtOnce)), MayWait: *cmp.Or(e.MayWait, new(trigger.DefaultMayWait)),
-		Filter: source.Filter{Kind: source.Kind(e.Filter.Kind), CI: (*source.CIFilter)(e.Filter.CI), Issues: (*source.IssuesFilter)(e.Filter.Issues)},
+		Filter: source.Filter{
+			Kind: source.Kind(e.Filter.Kind), CI: (*source.CIFilter)(e.Filter.CI), Issues: (*source.IssuesFilter)(e.Filter.Issues),
+			Card: (*source.CardFilter)(e.Filter.Card), Comment: (*source.CommentFilter)(e.Filter.Comment), MCP: (*source.MCPFilter)(e.Filter.MCP),
+		},
+		OnlyIf: each(e.OnlyIf, func(c conditionEntry) condition.Condition { return condition.Condition(c) }),
+		Job:    (*job.Start)(e.Job), Steps: each(e.Steps, macroStepEntry.step), OneProblem: e.OneProblem, Budget: trigger.Budget(e.Budget),
 		Writes: trigger.Writes{StateLabels: e.Writes.StateLabels, Labels: trigger.StateLabels(e.Writes.Labels), Assign: e.Writes.Assign},
 	}
 	if e.Runs != nil {
@@ -104,4 +118,11 @@ func (e triggerEntry) draft() trigger.Draft {
 		d.Filter.Schedule = &source.ScheduleFilter{Repeat: source.Repeat(s.Repeat), Zone: s.Zone, Date: s.Date, Time: s.Time, Days: s.Days, Day: s.Day, Cron: s.Cron}
 	}
 	return d
+}
+
+func each[From, To any](list []From, convert func(From) To) (converted []To) {
+	for _, item := range list {
+		converted = append(converted, convert(item))
+	}
+	return converted
 }

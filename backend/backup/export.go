@@ -1,6 +1,8 @@
 package backup
 
 import (
+	"switchboard/backend/mcp"
+
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,6 +29,7 @@ type Here struct {
 	// Pipelines includes the built-in ones.
 	Pipelines []pipeline.Pipeline
 	Triggers  []trigger.Trigger
+	Servers   []mcp.Server
 	// Worked has the ids of the projects with a session or a worktree, even an archived or deleted one.
 	Worked []string
 	// LiveProfiles has the profiles of unfinished sessions.
@@ -67,7 +70,7 @@ func Snapshot(here Here) (string, error) { return here.document(Settings.Values(
 func pick(wanted, there []SectionName) ([]SectionName, error) {
 	for _, name := range wanted {
 		if !slices.Contains(name.Values(), name) {
-			return nil, fault.Field("sections", "There is no section %q. Use settings, profiles, projects, pipelines or triggers.", name)
+			return nil, fault.Field("sections", "There is no section %q. Use settings, profiles, projects, pipelines, triggers or servers.", name)
 		}
 		if !slices.Contains(there, name) {
 			return nil, fault.Field("sections", "The file has no %s section.", name)
@@ -98,6 +101,9 @@ func (h Here) document(sections []SectionName) document {
 	if slices.Contains(sections, Triggers) {
 		d.Triggers = []triggerEntry{}
 	}
+	if slices.Contains(sections, Servers) {
+		d.Servers = append([]serverEntry{}, each(h.Servers, func(s mcp.Server) serverEntry { return serverOf(s.Definition) })...)
+	}
 	owners := map[string]bool{}
 	if slices.Contains(sections, Pipelines) {
 		d.Pipelines = []pipelineEntry{}
@@ -108,6 +114,14 @@ func (h Here) document(sections []SectionName) document {
 		}
 	}
 	triggers, named := h.triggersByProject(), h.naming()
+	for _, t := range h.Triggers {
+		for _, s := range t.Steps {
+			owners[s.Project] = owners[s.Project] || d.Triggers != nil
+		}
+		if t.ProjectID == "" && d.Triggers != nil {
+			d.Triggers = append(d.Triggers, triggerOf("", named(t.Draft)))
+		}
+	}
 	for _, p := range h.Projects {
 		if d.Projects != nil || owners[p.ID] || d.Triggers != nil && len(triggers[p.ID]) > 0 {
 			d.Folders = append(d.Folders, folderEntry{p.Name, h.portable(p.Path), repositoryOf(p)})

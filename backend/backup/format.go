@@ -6,7 +6,7 @@ package backup
 const (
 	formatName = "switchboard-settings"
 	// version rises with every new key, so that an older Switchboard says "newer" and not "no such key".
-	version = 1
+	version = 2
 )
 
 // SectionName names a part of the file that can travel by itself.
@@ -19,11 +19,12 @@ const (
 	Projects  SectionName = "projects"
 	Pipelines SectionName = "pipelines"
 	Triggers  SectionName = "triggers"
+	Servers   SectionName = "servers"
 )
 
 // Values lists every section.
 func (SectionName) Values() []SectionName {
-	return []SectionName{Settings, Profiles, Projects, Pipelines, Triggers}
+	return []SectionName{Settings, Profiles, Projects, Pipelines, Triggers, Servers}
 }
 
 // document is the whole file. A section that is nil is not in it, which is not the same as an empty one.
@@ -32,6 +33,7 @@ type document struct {
 	Version  int            `json:"version"`
 	Settings *settingsEntry `json:"settings,omitzero"`
 	Profiles []profileEntry `json:"profiles,omitzero"`
+	Servers  []serverEntry  `json:"servers,omitzero"`
 	// Folders says where the projects were that the sections below name.
 	Folders   []folderEntry   `json:"folders,omitzero"`
 	Projects  []projectEntry  `json:"projects,omitzero"`
@@ -43,6 +45,9 @@ type settingsEntry struct {
 	FocusLimit       *int    `json:"focusLimit,omitzero"`
 	AutoAtOnce       *int    `json:"autoAtOnce,omitzero"`
 	AutoPerDay       *int    `json:"autoPerDay,omitzero"`
+	MacrosPerDay     *int    `json:"macrosPerDay,omitzero"`
+	DollarsPerDay    *int    `json:"dollarsPerDay,omitzero"`
+	MostResidents    *int    `json:"mostResidents,omitzero"`
 	CheckSeconds     *int    `json:"checkSeconds,omitzero"`
 	BusyCheckSeconds *int    `json:"busyCheckSeconds,omitzero"`
 	ParkSeconds      *int    `json:"parkSeconds,omitzero"`
@@ -132,23 +137,32 @@ type leaveEntry struct {
 }
 
 type triggerEntry struct {
-	Project   string       `json:"project"`
-	Name      string       `json:"name"`
-	Filter    filterEntry  `json:"filter"`
-	Prompt    string       `json:"prompt"`
-	Choices   choicesEntry `json:"choices,omitzero"`
-	Rules     []string     `json:"rules,omitempty"`
-	Runs      *runsEntry   `json:"runs,omitzero"`
-	FollowUps int          `json:"followUps,omitzero"`
-	Writes    writesEntry  `json:"writes,omitzero"`
-	AtOnce    *int         `json:"atOnce,omitzero"`
-	MayWait   *int         `json:"mayWait,omitzero"`
+	// Project is empty for a macro that has none.
+	Project    string           `json:"project,omitzero"`
+	Name       string           `json:"name"`
+	Filter     filterEntry      `json:"filter"`
+	OnlyIf     []conditionEntry `json:"onlyIf,omitempty"`
+	Prompt     string           `json:"prompt,omitzero"`
+	Choices    choicesEntry     `json:"choices,omitzero"`
+	Rules      []string         `json:"rules,omitempty"`
+	Runs       *runsEntry       `json:"runs,omitzero"`
+	Job        *jobEntry        `json:"job,omitzero"`
+	Steps      []macroStepEntry `json:"steps,omitempty"`
+	OneProblem bool             `json:"oneProblem,omitzero"`
+	Budget     budgetEntry      `json:"budget,omitzero"`
+	FollowUps  int              `json:"followUps,omitzero"`
+	Writes     writesEntry      `json:"writes,omitzero"`
+	AtOnce     *int             `json:"atOnce,omitzero"`
+	MayWait    *int             `json:"mayWait,omitzero"`
 }
 
 type filterEntry struct {
 	Kind     string         `json:"kind"`
 	CI       *ciEntry       `json:"ci,omitzero"`
 	Issues   *issuesEntry   `json:"issues,omitzero"`
+	Card     *cardEntry     `json:"card,omitzero"`
+	Comment  *commentEntry  `json:"comment,omitzero"`
+	MCP      *mcpEntry      `json:"mcp,omitzero"`
 	Schedule *scheduleEntry `json:"schedule,omitzero"`
 }
 
@@ -164,6 +178,44 @@ type issuesEntry struct {
 	Assignee     string `json:"assignee,omitzero"`
 	Anyone       bool   `json:"anyone,omitzero"`
 	TrustMyLabel bool   `json:"trustMyLabel,omitzero"`
+}
+
+type cardEntry struct {
+	Board    string `json:"board,omitzero"`
+	Status   string `json:"status,omitzero"`
+	StatusID string `json:"statusId,omitzero"`
+	Label    string `json:"label,omitzero"`
+	Mine     bool   `json:"mine,omitzero"`
+	Anyone   bool   `json:"anyone,omitzero"`
+}
+
+type commentEntry struct {
+	Name   string `json:"-"`
+	Mine   bool   `json:"mine,omitzero"`
+	Anyone bool   `json:"anyone,omitzero"`
+}
+
+type mcpEntry struct {
+	Server       string `json:"server"`
+	Resource     string `json:"resource"`
+	Expression   string `json:"expression,omitzero"`
+	EverySeconds int    `json:"everySeconds,omitzero"`
+}
+
+type conditionEntry struct {
+	Server     string `json:"server,omitzero"`
+	Resource   string `json:"resource,omitzero"`
+	Expression string `json:"expression"`
+}
+
+type jobEntry struct {
+	SessionLabel string `json:"sessionLabel,omitzero"`
+}
+
+type budgetEntry struct {
+	SessionUSD     float64 `json:"sessionUsd,omitzero"`
+	SessionMinutes int     `json:"sessionMinutes,omitzero"`
+	DayUSD         float64 `json:"dayUsd,omitzero"`
 }
 
 type scheduleEntry struct {

@@ -84,7 +84,7 @@ func Parse(content string) (File, error) {
 	if f.doc, err = strictjson.Decode[document](text); err != nil {
 		return File{}, err
 	}
-	for _, check := range []func() error{f.checkSettings, f.checkNames, f.checkProjects, f.checkPipelines, f.checkTriggers} {
+	for _, check := range []func() error{f.checkSettings, f.checkNames, f.checkProjects, f.checkPipelines, f.checkServers, f.checkTriggers} {
 		if err := check(); err != nil {
 			return File{}, err
 		}
@@ -181,8 +181,14 @@ func (f File) checkProjects() error {
 func (f File) checkTriggers() error {
 	for i := range f.doc.Triggers {
 		t := &f.doc.Triggers[i]
-		_, err := t.draft().Clean("")
-		if err := cmp.Or(names{}.add("project", &t.Project), t.Filter.stray(), err); err != nil {
+		d, err := t.draft().Clean("")
+		if t.Project = strings.TrimSpace(t.Project); t.Project != "" || len(t.Steps) == 0 || d.Filter.Kind.OnGitHub() {
+			err = cmp.Or(names{}.add("project", &t.Project), err)
+		}
+		if err == nil && d.Filter.Card != nil && d.Filter.Card.Status != "" && d.Filter.Card.StatusID == "" {
+			err = fault.Field("filter.card", "A status needs its statusId, which only GitHub knows. Make this trigger in the editor, and export it.")
+		}
+		if err := cmp.Or(t.Filter.stray(), err); err != nil {
 			return f.within(item("triggers", i), err)
 		}
 	}
@@ -191,8 +197,8 @@ func (f File) checkTriggers() error {
 
 // stray refuses the filter of another source, which would be dropped without a word.
 func (e filterEntry) stray() error {
-	for i, there := range []bool{e.CI != nil, e.Issues != nil, e.Schedule != nil} {
-		if part := []string{"ci", "issues", "schedule"}[i]; there && part != e.Kind {
+	for i, there := range []bool{e.CI != nil, e.Issues != nil, e.Card != nil, e.Comment != nil, e.MCP != nil, e.Schedule != nil} {
+		if part := []string{"ci", "issues", "card", "comment", "mcp", "schedule"}[i]; there && part != e.Kind {
 			return fault.Field("filter.kind", "The kind is %q, but the filter has a part for %s. Make them agree.", e.Kind, part)
 		}
 	}
@@ -201,7 +207,7 @@ func (e filterEntry) stray() error {
 
 // sections lists those that the file has.
 func (f File) sections() (there []SectionName) {
-	for i, has := range []bool{f.doc.Settings != nil, f.doc.Profiles != nil, f.doc.Projects != nil, f.doc.Pipelines != nil, f.doc.Triggers != nil} {
+	for i, has := range []bool{f.doc.Settings != nil, f.doc.Profiles != nil, f.doc.Projects != nil, f.doc.Pipelines != nil, f.doc.Triggers != nil, f.doc.Servers != nil} {
 		if has {
 			there = append(there, Settings.Values()[i])
 		}
@@ -224,8 +230,10 @@ func (f File) projectNames(sections []SectionName) (list []string) {
 			}
 		}
 		for _, t := range f.doc.Triggers {
-			if section == Triggers && seen.add("", &t.Project) == nil {
-				list = append(list, t.Project)
+			for _, name := range append(each(t.Steps, func(s macroStepEntry) string { return s.Project }), t.Project) {
+				if section == Triggers && name != deleted && seen.add("", &name) == nil {
+					list = append(list, name)
+				}
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package backup
 
 import (
+	"switchboard/backend/macro"
+
 	"cmp"
 	"fmt"
 	"regexp"
@@ -44,7 +46,7 @@ func (e pipelineEntry) definition() pipeline.Definition {
 	return d
 }
 
-// naming returns a function that spells a stored trigger's pipeline as a file does: by name.
+// naming returns a function that spells a stored trigger's pipelines and projects as a file does: by name.
 func (h Here) naming() func(trigger.Draft) trigger.Draft {
 	byID := map[string]string{}
 	for _, own := range h.Pipelines {
@@ -54,6 +56,15 @@ func (h Here) naming() func(trigger.Draft) trigger.Draft {
 		if d.Runs != nil {
 			d.Runs = &pipeline.Start{Pipeline: cmp.Or(byID[d.Runs.Pipeline], deleted), Leave: d.Runs.Leave}
 		}
+		d.Steps = each(d.Steps, func(s macro.Step) macro.Step {
+			if s.Pipeline != "" {
+				s.Pipeline = cmp.Or(byID[s.Pipeline], deleted)
+			}
+			if s.Project != "" {
+				s.Project = cmp.Or(h.project(s.Project).Name, deleted)
+			}
+			return s
+		})
 		return d
 	}
 }
@@ -169,6 +180,10 @@ func (p *planner) dropPipelines() {
 		p.show(Pipelines, Change{Action: Removed, Name: own.Name})
 	}
 	for _, t := range p.staying {
+		if !t.Paused && slices.ContainsFunc(t.Steps, func(s macro.Step) bool { return s.Pipeline != "" && fates[s.Pipeline] != "" }) {
+			p.warn("%s pauses, because a pipeline that it starts changes or is removed.", titled(p.here.project(t.ProjectID), t.Name))
+			p.PauseTriggers = append(p.PauseTriggers, t)
+		}
 		if t.Runs == nil || t.Paused || fates[t.Runs.Pipeline] == "" {
 			continue
 		}

@@ -1,6 +1,8 @@
 package backup
 
 import (
+	"switchboard/backend/mcp"
+
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -28,6 +30,9 @@ type Plan struct {
 	SaveTriggers   []PlannedTrigger
 	RemoveTriggers []trigger.Trigger
 
+	SaveServers   []mcp.Definition
+	RemoveServers []mcp.Server
+
 	SavePipelines   []PlannedPipeline
 	RemovePipelines []pipeline.Pipeline
 	// PauseTriggers would otherwise go on with steps that came from the file.
@@ -45,6 +50,7 @@ type planner struct {
 	// places has the file's projects as they are here, and profiles every profile that there will be, by key.
 	places    map[string]project.Project
 	profiles  map[string]session.Profile
+	servers   map[string]mcp.Definition
 	usedNames names
 	// usedProfiles has those that something will still run with, and staying the triggers that stay as they are.
 	usedProfiles names
@@ -61,7 +67,7 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 	p := &planner{
 		File: f, here: here, disk: disk, options: options,
 		places: map[string]project.Project{}, profiles: map[string]session.Profile{}, usedNames: names{}, usedProfiles: names{},
-		pipelines: map[string]pipeline.Pipeline{}, usedPipelines: names{}, named: here.naming(),
+		pipelines: map[string]pipeline.Pipeline{}, usedPipelines: names{}, named: here.naming(), servers: map[string]mcp.Definition{},
 	}
 	p.Preview.InFile = f.sections()
 	if p.sections, err = pick(options.Sections, p.Preview.InFile); err != nil {
@@ -74,7 +80,7 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 		p.usedNames[key(own.Name)] = true
 	}
 	p.planSettings()
-	for _, step := range []func() error{p.planProfiles, p.findFolders, p.planPipelines, p.planTriggers, p.planProjects} {
+	for _, step := range []func() error{p.planProfiles, p.planServers, p.findFolders, p.planPipelines, p.planTriggers, p.planProjects} {
 		if err := step(); err != nil {
 			return Plan{}, err
 		}
@@ -82,6 +88,7 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 	p.dropPipelines()
 	p.dropProjects()
 	p.dropProfiles()
+	p.dropServers()
 	p.Preview.Sections = slices.DeleteFunc(p.Preview.Sections, func(s SectionChanges) bool { return !p.has(s.Name) && len(s.Changes) == 0 })
 	p.Preview.Digest = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", p.Preview)))
 	return p.Plan, nil
@@ -127,6 +134,9 @@ func (p *planner) planSettings() {
 	}
 	if now.AutoPerDay > was.AutoPerDay {
 		p.warn("The cap on automatic starts a day rises from %d to %d.", was.AutoPerDay, now.AutoPerDay)
+	}
+	if was.DollarsPerDay > 0 && (now.DollarsPerDay == 0 || now.DollarsPerDay > was.DollarsPerDay) {
+		p.warn("The cap of $%d a day is raised or turned off.", was.DollarsPerDay)
 	}
 	switch {
 	case was.FocusLimit > 0 && now.FocusLimit == 0:
@@ -298,6 +308,9 @@ func (p *planner) dropProfiles() {
 	}
 	for _, t := range p.staying {
 		p.usedProfiles[key(t.Choices.Profile)] = true
+		for _, s := range t.Steps {
+			p.usedProfiles[key(s.Choices.Profile)] = true
+		}
 	}
 	for _, own := range p.here.Profiles {
 		switch {

@@ -17,7 +17,7 @@ const hidden = "[hidden]"
 var credentials = sync.OnceValue(func() []*regexp.Regexp {
 	const (
 		name  = `(?:token|secret|password|passwd|passphrase|credentials?|apikey|(?:\b|_)(?:key|pass|pwd|pat|auth))`
-		value = `(?:'[^'\n]+'|"[^"$\n][^"\n]*"|[^\s'"$*` + "`" + `;&|()][^\s'";&|()]*)`
+		value = `(?:'[^'\n]+'|"[^"$\n][^"\n]*"|[^\s'"$*{` + "`" + `;&|()][^\s'";&|()]*)`
 	)
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`),
@@ -26,6 +26,7 @@ var credentials = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)((?:--[\w-]*(?:token|secret|password|api-?key)|_authToken) +)[^\s'"$*;&|()-][^\s'";&|()]*`),
 		regexp.MustCompile(`(?i)((?:--[\w-]*(?:token|secret|password|api-?key)|_authToken) +)(?:'[^'\n]+'|"[^"$\n][^"\n]*")`),
 		regexp.MustCompile(`(?i)((?:authorization: *(?:bearer|basic|token)|-(?:token|key):) +)[\w.~+/=-]{8,}`),
+		regexp.MustCompile(`(?i)(` + name + `"\s*:\s*")[^"${\\][^"\\]*(")`),
 		regexp.MustCompile(`(curl\b[^\n|;&]* (?:-u|--user)[ =]?['"]?[^\s:]+:)[^\s'"$][^\s'")]*`),
 	}
 })
@@ -37,6 +38,26 @@ func hide(text string) string {
 		text = form.ReplaceAllString(text, "${1}"+hidden+"${2}")
 	}
 	return text
+}
+
+// hideVariable is hide for NAME=value, where the value is all the rest, spaces too.
+func hideVariable(variable string) string {
+	name, value, _ := strings.Cut(variable, "=")
+	if value != "" && !strings.Contains(value, "${") && !strings.Contains(value, "{{") && hide(name+"=x") != name+"=x" {
+		return name + "=" + hidden
+	}
+	return hide(variable)
+}
+
+// hideWords is hide for a program's arguments, where a credential can be the word after its flag.
+func hideWords(words []string) []string {
+	clean := each(words, hide)
+	for i := 1; i < len(words); i++ {
+		if flag := words[i-1] + " x"; strings.HasPrefix(flag, "-") && hide(flag) != hide(words[i-1])+" x" && hideVariable("token="+words[i]) != "token="+words[i] {
+			clean[i] = hidden
+		}
+	}
+	return clean
 }
 
 // reveal returns the text on this computer that a text from a file is the hidden form of, or else that text.
@@ -83,7 +104,16 @@ func (d *document) hideSecrets() (places []string) {
 		for r := range t.Rules {
 			texts = append(texts, &t.Rules[r])
 		}
+		before, count := spell(t.Steps), len(places)
 		in("the trigger "+t.Name, texts...)
+		if t.Steps = each(t.Steps, macroStepEntry.withoutSecrets); spell(t.Steps) != before && len(places) == count {
+			places = append(places, "the macro "+t.Name)
+		}
+	}
+	for i, server := range d.Servers {
+		if d.Servers[i] = server.withoutSecrets(); spell(d.Servers[i]) != spell(server) {
+			places = append(places, "the server "+server.Name)
+		}
 	}
 	return places
 }

@@ -1,8 +1,11 @@
 package backup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"switchboard/backend/macro"
 
 	"github.com/go-json-experiment/json"
 
@@ -19,7 +22,7 @@ type PlannedTrigger struct {
 	Was trigger.Trigger
 	// Folder is its project's path. A new project has no id yet.
 	Folder string
-	// Draft has its pipeline's name in place of the id, which a new pipeline lacks.
+	// Draft has the names of pipelines and projects in place of ids, which new ones lack.
 	Draft trigger.Draft
 }
 
@@ -31,38 +34,55 @@ func (p *planner) planTriggers() error {
 	drafts := map[string][]trigger.Draft{}
 	for i, entry := range p.doc.Triggers {
 		place, found := p.places[key(entry.Project)]
-		if !found {
+		if !found && entry.Project != "" {
 			continue
 		}
 		draft, err := entry.draft().Clean(place.DefaultBranch)
 		if err != nil {
 			return p.within(item("triggers", i), err)
 		}
-		if err := p.useProfile(item("triggers", i)+".choices.profile", &draft.Choices); err != nil {
-			return err
-		}
-		if err := p.usePipeline(item("triggers", i)+".runs.pipeline", draft.Runs); err != nil {
+		if err := p.useAll(item("triggers", i), place, &draft); err != nil {
 			return err
 		}
 		drafts[place.Path] = append(drafts[place.Path], draft)
 	}
 	others := p.here.triggersByProject()
+	// A project that is new has no id either, and must not take these for its own.
+	macros := others[""]
+	delete(others, "")
 	for _, match := range p.Preview.Folders {
 		if place, found := p.places[key(match.Project)]; found {
 			others[place.ID] = p.pair(place, drafts[place.Path], others[place.ID])
 		}
 	}
-	for _, own := range p.here.Projects {
-		if !p.options.Replace || p.leftOut(own) {
+	others[""] = p.pair(project.Project{}, drafts[""], macros)
+	for _, own := range slices.Concat(p.here.Projects, []project.Project{{}}) {
+		if !p.options.Replace || own.ID != "" && p.leftOut(own) {
 			p.staying = append(p.staying, others[own.ID]...)
 			continue
 		}
 		for _, t := range others[own.ID] {
 			p.RemoveTriggers = append(p.RemoveTriggers, t)
-			p.show(Triggers, Change{Action: Removed, Name: own.Name + " › " + t.Name})
+			p.show(Triggers, Change{Action: Removed, Name: titled(own, t.Name)})
 		}
 	}
 	return nil
+}
+
+// useAll spells all that a draft names as it is here.
+func (p *planner) useAll(where string, place project.Project, d *trigger.Draft) error {
+	err := cmp.Or(p.useProfile(where+".choices.profile", &d.Choices), p.usePipeline(where+".runs.pipeline", d.Runs), p.useSteps(where, place, d.Steps))
+	for i := range d.OnlyIf {
+		err = cmp.Or(err, p.useServer(where+"."+item("onlyIf", i)+".server", &d.OnlyIf[i].Server))
+	}
+	if d.Filter.MCP != nil {
+		err = cmp.Or(err, p.useServer(where+".filter.mcp.server", &d.Filter.MCP.Server))
+	}
+	return err
+}
+
+func titled(in project.Project, name string) string {
+	return cmp.Or(in.Name, "Macros") + " › " + name
 }
 
 func spell[T any](value T) string {
@@ -115,6 +135,7 @@ func (p *planner) pair(place project.Project, drafts []trigger.Draft, own []trig
 }
 
 func hiddenDraft(d trigger.Draft) trigger.Draft {
+	d.Steps = each(d.Steps, func(s macro.Step) macro.Step { return macroStepOf(s).withoutSecrets().step() })
 	d.Prompt, d.Rules = hide(d.Prompt), slices.Clone(d.Rules)
 	for i, rule := range d.Rules {
 		d.Rules[i] = hide(rule)
@@ -123,7 +144,7 @@ func hiddenDraft(d trigger.Draft) trigger.Draft {
 }
 
 func (p *planner) planTrigger(place project.Project, was trigger.Trigger, now trigger.Draft) {
-	now.Prompt = reveal(now.Prompt, was.Prompt)
+	now.Prompt, now.Steps = reveal(now.Prompt, was.Prompt), trustSteps(now.Steps, p.named(was.Draft).Steps)
 	for i, rule := range now.Rules {
 		now.Rules[i] = reveal(rule, was.Rules...)
 	}
@@ -131,16 +152,20 @@ func (p *planner) planTrigger(place project.Project, was trigger.Trigger, now tr
 	if was.ID != "" {
 		before = triggerOf("", p.named(was.Draft))
 	}
-	change := Change{Action: action(was.ID != ""), Name: place.Name + " › " + now.Name, Fields: differences(before, triggerOf("", now))}
+	change := Change{Action: action(was.ID != ""), Name: titled(place, now.Name), Fields: differences(before, triggerOf("", now))}
+	if macro.Unapproved(now.Steps) {
+		change.Note = "It runs only after you approve its commands in Macros."
+	}
 	if !p.show(Triggers, change) {
 		p.staying = append(p.staying, was)
 		return
 	}
 	p.SaveTriggers = append(p.SaveTriggers, PlannedTrigger{was, place.Path, now})
-	if now.Filter.Issues != nil && now.Filter.Issues.Anyone {
+	if f := now.Filter; f.Issues != nil && f.Issues.Anyone || f.Card != nil && f.Card.Anyone || f.Comment != nil && f.Comment.Anyone {
 		p.warn("Once you resume it, %s starts on anyone's issues, not only collaborators'.", change.Name)
 	}
 	p.warnOfLeave(change.Name, now)
+	p.warnOfSteps(change.Name, now)
 	if was.Events > 0 && slices.ContainsFunc(now.Rules, func(rule string) bool { return !slices.Contains(was.Rules, rule) }) {
 		p.warn("%s gets new rules for what runs without asking. They hold at once for the sessions that it has started.", change.Name)
 	}

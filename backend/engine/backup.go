@@ -1,6 +1,10 @@
 package engine
 
 import (
+	"cmp"
+
+	"switchboard/backend/mcp"
+
 	"context"
 	"errors"
 	"os"
@@ -40,7 +44,7 @@ func readHere(q store.Queries) (here backup.Here, err error) {
 	if dir, err := os.UserHomeDir(); err == nil {
 		here.Home, _ = filepath.EvalSymlinks(dir)
 	}
-	var errs [7]error
+	var errs [8]error
 	here.Settings, errs[0] = q.Settings()
 	here.Profiles, errs[1] = q.Profiles()
 	here.Projects, errs[2] = q.AllProjects()
@@ -48,6 +52,7 @@ func readHere(q store.Queries) (here backup.Here, err error) {
 	here.Worked, errs[4] = q.WorkedProjects()
 	here.LiveProfiles, errs[5] = q.LiveProfiles()
 	here.Pipelines, errs[6] = q.Pipelines()
+	here.Servers, errs[7] = q.Servers()
 	return here, errors.Join(errs[:]...)
 }
 
@@ -120,13 +125,13 @@ func (e *Engine) ImportSettings(ctx context.Context, in ImportSettings) (ImportR
 	if err != nil {
 		return ImportResult{}, err
 	}
-	return write(e, func(tx *store.Tx) (result ImportResult, err error) {
+	var plan backup.Plan
+	result, err := write(e, func(tx *store.Tx) (result ImportResult, err error) {
 		here, err := readHere(tx.Queries)
 		if err != nil {
 			return result, err
 		}
-		plan, err := file.Plan(here, disk, in.ImportOptions)
-		if err != nil {
+		if plan, err = file.Plan(here, disk, in.ImportOptions); err != nil {
 			return result, err
 		}
 		if in.Digest != "" && in.Digest != plan.Preview.Digest {
@@ -145,6 +150,19 @@ func (e *Engine) ImportSettings(ctx context.Context, in ImportSettings) (ImportR
 		}
 		return result, applyImport(tx, here, plan)
 	})
+	if err != nil {
+		return result, err
+	}
+	for _, gone := range plan.RemoveServers {
+		e.servers.Drop(gone.ID)
+		e.forgetSecrets(ctx, gone, mcp.Server{})
+	}
+	for _, changed := range plan.SaveServers {
+		if s, err := e.store.ServerNamed(changed.Name); err == nil {
+			e.restartServer(s)
+		}
+	}
+	return result, nil
 }
 
 // backUp writes a file that only the user can read, and has it on disk before the import is.
@@ -173,6 +191,13 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 	for _, p := range plan.RemoveProfiles {
 		errs = append(errs, tx.RemoveProfile(p), releaseProfile(tx, p.Name))
 	}
+	for _, d := range plan.SaveServers {
+		_, err := tx.ImportServer(d)
+		errs = append(errs, err)
+	}
+	for _, s := range plan.RemoveServers {
+		errs = append(errs, tx.DeleteServer(s))
+	}
 	for _, t := range plan.RemoveTriggers {
 		errs = append(errs, deleteTrigger(tx, &t))
 	}
@@ -182,15 +207,15 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 	for _, p := range plan.RemovePipelines {
 		errs = append(errs, tx.DeletePipeline(p))
 	}
-	ids := map[string]string{}
+	ids, idsByName := map[string]string{}, map[string]string{}
 	for _, p := range here.Projects {
-		ids[p.Path] = p.ID
+		ids[p.Path], idsByName[p.Name] = p.ID, p.ID
 	}
 	for _, p := range plan.SaveProjects {
 		if p.ID == "" {
 			p.ID, p.CreatedAt = store.NewID(), tx.Now
 		}
-		ids[p.Path] = p.ID
+		ids[p.Path], idsByName[p.Name] = p.ID, p.ID
 		errs = append(errs, tx.SaveProject(p))
 	}
 	pipelineIDs := map[string]string{}
@@ -219,6 +244,11 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 		t.Draft, t.Paused, t.PausedReason = planned.Draft, true, backup.PausedReason
 		if t.Runs != nil {
 			t.Runs = &pipeline.Start{Pipeline: pipelineIDs[t.Runs.Pipeline], Leave: t.Runs.Leave}
+		}
+		for i := range t.Steps {
+			// What was deleted keeps that for its name, and fails the step with it.
+			s := &t.Steps[i]
+			s.Project, s.Pipeline = cmp.Or(idsByName[s.Project], s.Project), cmp.Or(pipelineIDs[s.Pipeline], s.Pipeline)
 		}
 		t.Rebaseline(tx.Now)
 		errs = append(errs, vetJobs(tx, t), tx.SaveTrigger(t))

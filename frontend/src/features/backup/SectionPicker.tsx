@@ -6,7 +6,8 @@ export const sectionLabels: Record<SectionName, string> = {
   profiles: "Profiles",
   projects: "Projects",
   pipelines: "Pipelines",
-  triggers: "Triggers",
+  triggers: "Triggers and macros",
+  servers: "MCP servers",
 };
 
 interface SectionPickerProps {
