@@ -68,7 +68,6 @@ type Engine struct {
 	config    *config.Loader
 	servers   *mcp.Hub
 	macros    macroParts
-	jobs      jobParts
 	residents residentParts
 	backingUp sync.Mutex
 	viewing   atomic.Pointer[view]

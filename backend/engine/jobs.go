@@ -15,8 +15,6 @@ import (
 	"switchboard/backend/trigger"
 )
 
-type jobParts struct{}
-
 // openJobs ends the jobs whose time ran out while no engine ran.
 func (e *Engine) openJobs(context.Context) error {
 	_, err := e.settleJobs()
