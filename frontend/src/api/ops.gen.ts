@@ -1301,7 +1301,7 @@ export interface SectionChanges {
   unchanged: number;
 }
 
-export type SectionName = "settings" | "profiles" | "projects" | "pipelines" | "triggers";
+export type SectionName = "settings" | "profiles" | "projects" | "pipelines" | "triggers" | "servers";
 
 export interface Self {
   principal: string;
