@@ -51,7 +51,12 @@ func (e *Engine) notify(ctx context.Context, notices []notify.Notice) error {
 		if loudness := settings.Loudness(kind); len(news) > 0 && loudness != config.Off {
 			merged := notify.Merge(news)
 			merged.Sound = loudness == config.Sound
-			err = errors.Join(err, e.options.Notify(ctx, merged))
+			// A machine with no desktop must not send Slack the same news at every retry.
+			inSlack, failed := e.notifySlack(news)
+			if unshown := e.options.Notify(ctx, merged); !inSlack {
+				failed = errors.Join(failed, unshown)
+			}
+			err = errors.Join(err, failed)
 		}
 	}
 	return err

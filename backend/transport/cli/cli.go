@@ -69,7 +69,7 @@ func (c *call) root() *cobra.Command {
 	root := group("switchboard", "Switchboard starts coding agents when CI fails, an issue is labelled, an MCP resource changes or a schedule comes due.",
 		serve(), status(), overview(), upcoming(), away(), doctor(),
 		projectCommands(), triggerCommands(), eventCommands(), sessionCommands(), pipelineCommands(), runCommands(), queueCommands(), worktreeCommands(),
-		serverCommands(), macroCommands(), jobCommands(), cardCommands(), repoCommands(), configCommands(), tokenCommands(), mcpCommand(),
+		serverCommands(), macroCommands(), jobCommands(), cardCommands(), repoCommands(), configCommands(), tokenCommands(), slackCommands(), mcpCommand(),
 		profileCommands(), modelCommands(), settingsCommands(), databaseCommands(), autostartCommands(), completion(),
 	)
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
