@@ -693,6 +693,49 @@ func (s *SettingsService) Update(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("settings.update", in)
 }
 
+// SlackService is bound to the window.
+type SlackService struct{ call invoke }
+
+// Connect tests a Slack app's two tokens, keeps them and names the owner.
+func (s *SlackService) Connect(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.connect", in)
+}
+
+// Disconnect forgets the tokens, the people and the threads.
+func (s *SlackService) Disconnect(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.disconnect", in)
+}
+
+// Get says how the connection to Slack stands, and who is heard. It has no token.
+func (s *SlackService) Get(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.get", in)
+}
+
+// Hear names somebody who is heard in Slack, or changes their grants.
+func (s *SlackService) Hear(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.hear", in)
+}
+
+// Ignore stops hearing somebody in Slack.
+func (s *SlackService) Ignore(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.ignore", in)
+}
+
+// Manifest returns the manifest that makes the Slack app.
+func (s *SlackService) Manifest(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.manifest", in)
+}
+
+// Notify sends notifications also to the owner or a channel in Slack, or stops that.
+func (s *SlackService) Notify(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.notify", in)
+}
+
+// Test tests the tokens that are kept.
+func (s *SlackService) Test(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("slack.test", in)
+}
+
 // TokensService is bound to the window.
 type TokensService struct{ call invoke }
 
@@ -821,6 +864,7 @@ func services(call invoke) []any {
 		&ServersService{call},
 		&SessionsService{call},
 		&SettingsService{call},
+		&SlackService{call},
 		&TokensService{call},
 		&TriggersService{call},
 		&WorktreesService{call},

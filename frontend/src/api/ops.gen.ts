@@ -228,6 +228,8 @@ export interface ChannelName {
   channel: string;
 }
 
+export type ChatState = "off" | "stopped" | "connecting" | "connected" | "failed";
+
 export interface Checked {
   newEvents: number;
   message: string;
@@ -296,6 +298,13 @@ export interface ConfigInForce {
   exists: boolean;
   problem?: string;
   refusal?: string;
+}
+
+export interface ConnectSlack {
+  botToken: string;
+  appToken: string;
+  owner?: string;
+  address?: string;
 }
 
 export interface Content {
@@ -463,6 +472,12 @@ export interface HandOver {
   on: boolean;
   folder: string;
   problem?: string;
+}
+
+export interface HearInSlack {
+  id: string;
+  name?: string;
+  grants?: Grant[];
 }
 
 export interface Hit {
@@ -756,6 +771,10 @@ export interface NewToken {
 
 export type NoticeKind = "started" | "needs-you" | "finished" | "failed" | "trouble";
 
+export interface NotifyInSlack {
+  to: string;
+}
+
 export interface Offboard {
   repo: string;
   dryRun?: boolean;
@@ -857,6 +876,12 @@ export interface Overrides {
 }
 
 export type PassState = "due" | "running" | "passed" | "failed" | "skipped" | "dropped";
+
+export interface Person {
+  id: string;
+  name?: string;
+  grants: Grant[];
+}
 
 export interface Pipeline {
   id: string;
@@ -1520,6 +1545,22 @@ export interface Settings {
   notifyTrouble: Loudness;
 }
 
+export interface Setup {
+  id: string;
+  state: ChatState;
+  problem?: string;
+  address?: string;
+  botVariable?: string;
+  appVariable?: string;
+  teamId: string;
+  team: string;
+  botId: string;
+  botName: string;
+  owner: string;
+  people: Person[];
+  notify?: string;
+}
+
 export interface ShowConfig {
   channel?: string;
   session?: string;
@@ -1534,6 +1575,10 @@ export interface SidebarProject {
 
 export interface SignInPage {
   url: string;
+}
+
+export interface SlackManifest {
+  text: string;
 }
 
 export interface SourceContext {
@@ -2121,6 +2166,22 @@ export interface Operations {
   "settings.notify": { in: TestNotification; out: Done };
   /** Replaces the app's settings. */
   "settings.update": { in: Settings; out: Settings };
+  /** Tests a Slack app's two tokens, keeps them and names the owner. */
+  "slack.connect": { in: ConnectSlack; out: Setup };
+  /** Forgets the tokens, the people and the threads. */
+  "slack.disconnect": { in: Record<string, never>; out: Done };
+  /** Says how the connection to Slack stands, and who is heard. It has no token. */
+  "slack.get": { in: Record<string, never>; out: Setup };
+  /** Names somebody who is heard in Slack, or changes their grants. */
+  "slack.hear": { in: HearInSlack; out: Setup };
+  /** Stops hearing somebody in Slack. */
+  "slack.ignore": { in: Ref; out: Setup };
+  /** Returns the manifest that makes the Slack app. */
+  "slack.manifest": { in: Record<string, never>; out: SlackManifest };
+  /** Sends notifications also to the owner or a channel in Slack, or stops that. */
+  "slack.notify": { in: NotifyInSlack; out: Setup };
+  /** Tests the tokens that are kept. */
+  "slack.test": { in: Record<string, never>; out: Done };
   /** Makes a token, and gives its secret this once. */
   "tokens.create": { in: CreateToken; out: NewToken };
   /** Replaces a token's grants. */
@@ -2286,6 +2347,14 @@ export const operations = {
   "settings.get": { service: "SettingsService", method: "Get", query: true, topics: ["settings"] },
   "settings.notify": { service: "SettingsService", method: "Notify", query: false, topics: [] },
   "settings.update": { service: "SettingsService", method: "Update", query: false, topics: [] },
+  "slack.connect": { service: "SlackService", method: "Connect", query: false, topics: [] },
+  "slack.disconnect": { service: "SlackService", method: "Disconnect", query: false, topics: [] },
+  "slack.get": { service: "SlackService", method: "Get", query: true, topics: ["slack"] },
+  "slack.hear": { service: "SlackService", method: "Hear", query: false, topics: [] },
+  "slack.ignore": { service: "SlackService", method: "Ignore", query: false, topics: [] },
+  "slack.manifest": { service: "SlackService", method: "Manifest", query: true, topics: [] },
+  "slack.notify": { service: "SlackService", method: "Notify", query: false, topics: [] },
+  "slack.test": { service: "SlackService", method: "Test", query: false, topics: [] },
   "tokens.create": { service: "TokensService", method: "Create", query: false, topics: [] },
   "tokens.grant": { service: "TokensService", method: "Grant", query: false, topics: [] },
   "tokens.list": { service: "TokensService", method: "List", query: true, topics: ["tokens"] },
