@@ -279,7 +279,7 @@ func (p *planner) dropProjects() {
 			continue
 		case !p.replaces(Projects) || p.leftOut(own):
 		case slices.Contains(p.here.Worked, own.ID):
-			change.Note = "It is not in the file, but it has sessions."
+			change.Note = "It is not in the file, but it has sessions or is onboarded."
 		case slices.ContainsFunc(p.staying, func(t trigger.Trigger) bool { return t.ProjectID == own.ID }):
 			change.Note = "It is not in the file, but it has triggers."
 		case p.hasPipelines(own.ID):

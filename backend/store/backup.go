@@ -2,10 +2,10 @@ package store
 
 import "switchboard/backend/session"
 
-// WorkedProjects lists the ids of the projects that have a session or a workspace, in whatever state.
+// WorkedProjects lists the ids of the projects that are onboarded, or have a session or a workspace in whatever state.
 func (q Queries) WorkedProjects() (ids []string, err error) {
 	err = q.db.Raw(`SELECT id FROM projects WHERE EXISTS (SELECT 1 FROM sessions WHERE project_id = projects.id)
-		OR EXISTS (SELECT 1 FROM workspaces WHERE project_id = projects.id)`).Scan(&ids).Error
+		OR EXISTS (SELECT 1 FROM workspaces WHERE project_id = projects.id) OR id IN (SELECT id FROM registrations)`).Scan(&ids).Error
 	return ids, err
 }
 
