@@ -34,7 +34,7 @@ func Survey(q store.Queries, p project.Project, dataDir string) (s resident.Surv
 		return s, true, err
 	}
 	settings, err := q.Settings()
-	s.Disk, s.Floor = resident.NewGauge(int64(usage.Used), int64(usage.Free)), int64(settings.MinFreeBytes()) //nolint:gosec // no disk is that large
+	s.Disk, s.Floor = resident.NewGauge(int64(usage.Used), int64(usage.Free)), int64(settings.MinFreeBytes())
 	return s, true, err
 }
 

@@ -178,7 +178,8 @@ func (p *Pool) tell(of project.Project, s resident.Survey) error {
 	notice := notify.Notice{Kind: config.NoticeTrouble, Title: of.Repo + " is " + string(state), Body: reason}
 	if state == resident.RepoWarm {
 		notice.Kind, notice.Body = config.NoticeFinished, "Its sessions start in a worktree that is ready."
-	} else if state == resident.RepoFailed {
+	}
+	if state == resident.RepoFailed {
 		notice.Title = of.Repo + " could not be made ready"
 	}
 	return p.Store.Write(func(tx *store.Tx) error {

@@ -92,7 +92,7 @@ func (p *Pool) warm(ctx context.Context, of project.Project, reg resident.Regist
 		sha := r.SHA
 		err := tx.Evict(r, failure.Error())
 		if full {
-			r.Reason, r.Needs = "There is room again.", int64(usage.Free)+max(headroom, bytes/4) //nolint:gosec // no disk is that large
+			r.Reason, r.Needs = "There is room again.", int64(usage.Free)+max(headroom, bytes/4)
 		} else if !offline {
 			r.State, r.SHA = resident.Failed, sha
 		}
