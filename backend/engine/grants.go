@@ -18,7 +18,7 @@ func (e *Engine) Grants(who principal.Principal) ([]op.Grant, error) {
 	}
 	name, isToken := who.TokenName()
 	if !isToken {
-		return op.Among(e.configuredGrants(who), op.Chat.Grants()), nil
+		return e.chatGrants(who)
 	}
 	t, found, err := e.store.TokenNamed(name)
 	if !found {

@@ -100,6 +100,9 @@ func (e *Engine) StartSession(ctx context.Context, in StartSession) (s session.S
 				plural(len(gate.Active), "session"), gate.Settings.FocusLimit)
 		}
 		id, err := e.dispatch.Claim(tx, order)
+		if err == nil {
+			err = alongside(ctx, tx, id)
+		}
 		if err != nil {
 			return s, err
 		}
@@ -117,6 +120,9 @@ func (e *Engine) Send(ctx context.Context, in SendMessage) (session.Session, err
 	}
 	return e.revive(in.ID, func(tx *store.Tx, s session.Session) error {
 		text, err := e.steer(ctx, tx, s, in.Text)
+		if err == nil {
+			err = alongside(ctx, tx, s.ID)
+		}
 		if err != nil {
 			return err
 		}

@@ -14,9 +14,10 @@ const (
 
 var (
 	secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY)(_BEDROCK)?$`)
-	// issued has the forms of Anthropic's keys and GitHub's tokens, which may also come from a file or a keyring.
+	// issued has the forms of Anthropic's keys and GitHub's and Slack's tokens, which may also come from a file or a keyring.
 	// They are apart so that each has a literal start, which is found quickly in megabytes of output.
-	issued = []*regexp.Regexp{regexp.MustCompile(`sk-ant-[\w-]{20,}`), regexp.MustCompile(`gh[opsur]_[A-Za-z0-9]{30,}`), regexp.MustCompile(`github_pat_\w{30,}`)}
+	issued = []*regexp.Regexp{regexp.MustCompile(`sk-ant-[\w-]{20,}`), regexp.MustCompile(`gh[opsur]_[A-Za-z0-9]{30,}`), regexp.MustCompile(`github_pat_\w{30,}`),
+		regexp.MustCompile(`xoxb-[\w-]{20,}`), regexp.MustCompile(`xapp-[\w-]{20,}`)}
 )
 
 // Redactor returns a function that hides the credentials in env, and anything else in the form of one.
