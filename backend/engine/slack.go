@@ -126,12 +126,9 @@ func (e *Engine) TestSlack(ctx context.Context, _ None) (Done, error) {
 	if err != nil {
 		return Done{}, err
 	}
-	e.store.Feed.Publish(feed.Change{Topic: feed.Slack, ID: SlackWorks})
+	e.store.Feed.Publish(feed.Change{Topic: feed.Slack})
 	return Done{Message: "Both tokens work, for @" + who.BotName + " in " + who.Team + "."}, nil
 }
-
-// SlackWorks is the id of the change that says that the tokens have just passed a test.
-const SlackWorks = "works"
 
 // DisconnectSlack forgets the tokens, the people and the threads. Sessions go on.
 func (e *Engine) DisconnectSlack(ctx context.Context, _ None) (Done, error) {

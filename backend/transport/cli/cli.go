@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"switchboard/backend/fault"
@@ -49,6 +50,29 @@ func connect(ctx context.Context) (*host.Link, error) {
 
 func (c *call) main(args []string) int {
 	root := c.root()
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		completeWords(root)
+	}
+	return c.execute(root, args)
+}
+
+// choicesNote is the annotation that lists a flag's values.
+const choicesNote = "choices"
+
+// completeWords is done only for a shell that asks, since cobra never lets go of a flag that it can complete,
+// and an engine builds the tree for every command from chat.
+func completeWords(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if choices := flag.Annotations[choicesNote]; choices != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
+	for _, child := range cmd.Commands() {
+		completeWords(child)
+	}
+}
+
+func (c *call) execute(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
 	root.SetOut(c.out.w)
 	root.SetErr(c.err.w)

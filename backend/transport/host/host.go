@@ -20,6 +20,7 @@ import (
 	"switchboard/backend/home"
 	"switchboard/backend/op"
 	"switchboard/backend/transport/httpapi"
+	"switchboard/backend/transport/slack"
 )
 
 // Link is a caller and what it keeps open.
@@ -43,7 +44,7 @@ func (l *Link) Done() <-chan struct{} { return l.done }
 // this process, with polling and launching off.
 func Connect(ctx context.Context, dir home.Dir) (*Link, error) {
 	return attachOr(ctx, dir, func(lock io.Closer) (*Link, error) {
-		e, err := engine.Open(ctx, engine.Options{Home: dir})
+		e, err := open(ctx, engine.Options{Home: dir})
 		if err != nil {
 			return nil, err
 		}
@@ -52,10 +53,10 @@ func Connect(ctx context.Context, dir home.Dir) (*Link, error) {
 }
 
 // Run attaches to the running engine. If there is none it starts one in this process, with its socket,
-// which runs until Close.
-func Run(ctx context.Context, dir home.Dir) (*Link, error) {
+// which runs until Close. Given the command tree, that engine also answers in Slack, once Slack is set up.
+func Run(ctx context.Context, dir home.Dir, chat ...slack.Commands) (*Link, error) {
 	return attachOr(ctx, dir, func(lock io.Closer) (*Link, error) {
-		e, err := engine.Open(ctx, engine.Options{Home: dir, Run: true})
+		e, err := open(ctx, engine.Options{Home: dir, Run: true})
 		if err != nil {
 			return nil, err
 		}
@@ -68,11 +69,28 @@ func Run(ctx context.Context, dir home.Dir) (*Link, error) {
 		parts, ctx := errgroup.WithContext(ctx)
 		parts.Go(func() error { return e.Serve(ctx) })
 		parts.Go(func() error { return serve(ctx, listener, httpapi.Handler(caller)) })
+		for _, commands := range chat {
+			parts.Go(func() error {
+				slack.Serve(ctx, e, caller, commands)
+				return nil
+			})
+		}
 		return &Link{Caller: caller, tokens: e, done: ctx.Done(), close: func() error {
 			stop()
 			return errors.Join(parts.Wait(), e.Close(), lock.Close())
 		}}, nil
 	})
+}
+
+func open(ctx context.Context, options engine.Options) (*engine.Engine, error) {
+	e, err := engine.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.WithholdSlackTokens(); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
 }
 
 // attachOr waits out a holder of the lock that has no socket: a command at work, or an engine that is

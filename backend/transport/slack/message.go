@@ -1,0 +1,146 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"switchboard/backend/api"
+	"switchboard/backend/chat"
+	"switchboard/backend/engine"
+	"switchboard/backend/fault"
+	"switchboard/backend/op"
+	"switchboard/backend/project"
+	"switchboard/backend/store"
+)
+
+// mostButtons is how many projects are offered by name.
+const mostButtons = 10
+
+func (t *turn) channel() string { return "slack:" + t.Channel }
+
+// message is a command, a follow-up, the name of a project that was asked for, or a new request.
+func (t *turn) message(ctx context.Context) error {
+	text, pending := chat.Plain(t.Said.Text), t.thread.Pending
+	if t.Said.Files {
+		t.say("Files are not passed on, only your text.")
+	}
+	if ref := strings.TrimRight(strings.TrimPrefix(text, "in "), ":."); pending.User == t.Said.User && ref != "" {
+		p, err := t.store.Project(ref)
+		if err == nil {
+			return t.start(ctx, pending.Prompt, p.ID)
+		}
+		if !t.Said.Mention && !strings.Contains(ref, " ") {
+			return err
+		}
+	}
+	// In a session's thread only a mention is a command, so that "status" can be said to the agent.
+	addressed := t.Said.Mention || t.Said.Direct && t.thread.SessionID == ""
+	if addressed {
+		if args, ok := t.commands.Read(chat.Words(t.Said.Text)); ok {
+			return t.command(ctx, args)
+		}
+	}
+	switch {
+	case text == "":
+		return nil
+	case t.thread.SessionID != "":
+		return t.followUp(ctx, text)
+	case !addressed:
+		return nil
+	}
+	named, err := t.namedProject(text)
+	if err != nil {
+		return err
+	}
+	return t.start(ctx, text, named)
+}
+
+func (t *turn) command(ctx context.Context, args []string) error {
+	if err := t.store.Jot(func(tx *store.Tx) error { return tx.BeginHeard(t.Key) }); err != nil {
+		return err
+	}
+	t.Stage = chat.Begun
+	t.reply = append(t.reply, chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &t.Awaits}, t.channel(), args)))...)
+	if t.Awaits != "" {
+		t.say("I will reply here again when it is warm, or if it fails.")
+	}
+	return nil
+}
+
+// noting is a caller that notes a repository which it has set warming.
+type noting struct {
+	op.Caller
+	repo *string
+}
+
+func (n noting) Call(ctx context.Context, name string, in []byte) ([]byte, error) {
+	out, err := n.Caller.Call(ctx, name, in)
+	var r engine.Onboarded
+	if err == nil && name == "repos.onboard" && json.Unmarshal(out, &r) == nil && warming(r) {
+		*n.repo = r.ID
+	}
+	return out, err
+}
+
+// namedProject returns the project of the first known repository that a text names, unless that is the channel's own.
+func (t *turn) namedProject(text string) (string, error) {
+	projects, err := t.store.AllProjects()
+	scope, unread := t.store.Scope(store.SlackScope(t.channel()))
+	for _, repo := range chat.Repos(text) {
+		var id string
+		for _, p := range projects {
+			if strings.EqualFold(p.Repo, repo) && (id == "" || p.ID == scope.ProjectID) {
+				id = p.ID
+			}
+		}
+		if id != "" {
+			return id, unread
+		}
+	}
+	return "", errors.Join(err, unread)
+}
+
+// start takes only the sender's own words, since their directives are obeyed.
+func (t *turn) start(ctx context.Context, prompt, projectID string) error {
+	_, err := api.StartSession.Call(ctx, t.caller, engine.StartSession{Project: projectID, Channel: t.channel(), Prompt: prompt, Queue: true})
+	if !errors.Is(err, engine.ErrWhichProject) {
+		return err
+	}
+	projects, err := t.store.AllProjects()
+	if err != nil {
+		return err
+	}
+	if len(projects) == 0 {
+		return fault.New(fault.NotFound, "Switchboard has no project to work in. Add one in the window, or with `repo onboard OWNER/NAME`.")
+	}
+	t.say("Which project is this for? Pick one, or reply with its name or OWNER/REPO. `config set channel --project NAME` answers this for the whole channel.")
+	slices.SortFunc(projects, func(a, b project.Project) int { return strings.Compare(a.Name, b.Name) })
+	var buttons []chat.Button
+	for _, p := range projects[:min(len(projects), mostButtons)] {
+		buttons = append(buttons, chat.Button{Label: p.Name, Click: chat.Click{Deed: chat.WorkIn, Project: p.ID, For: t.Key}})
+	}
+	t.reply = append(t.reply, chat.Part{Buttons: buttons})
+	t.thread.Pending = chat.Pending{Key: t.Key, User: t.Said.User, Prompt: prompt}
+	return t.store.Write(func(tx *store.Tx) error { return tx.SaveThread(t.thread) })
+}
+
+// followUp answers the question that waits, if the sender may, and otherwise goes to the agent.
+func (t *turn) followUp(ctx context.Context, text string) error {
+	waiting, err := t.store.WaitingRequests(t.thread.SessionID)
+	if err != nil {
+		return err
+	}
+	for _, r := range waiting {
+		// A question that the thread has not been shown yet cannot be what the reply is to.
+		if given, shown := t.thread.Shown[r.ID]; shown && len(r.Ask.Questions) > 0 && t.mayAnswer(ctx) == nil {
+			return t.choose(ctx, r, max(0, slices.Index(given, "")), text)
+		}
+	}
+	if _, err = api.SendMessage.Call(ctx, t.caller, engine.SendMessage{ID: t.thread.SessionID, Text: text}); err == nil && len(waiting) > 0 {
+		t.say("The agent reads this once its request is answered.")
+	}
+	return err
+}
