@@ -13,6 +13,7 @@ import (
 	"switchboard/backend/macro"
 	"switchboard/backend/op"
 	"switchboard/backend/pipeline"
+	"switchboard/backend/session"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
 )
@@ -32,6 +33,12 @@ func (e *Engine) serveConditions(ctx context.Context) error { return e.macros.Sc
 
 // vetMacro sees every trigger, clean, in the write that saves it. was is the draft before, or the zero one.
 func (e *Engine) vetMacro(ctx context.Context, tx *store.Tx, t *trigger.Trigger, was trigger.Draft) error {
+	if len(t.Steps) > 0 {
+		if t.Choices != (session.Choices{}) && t.Choices != was.Choices {
+			return fault.Field("choices", "A macro has no model, mode or workspace of its own. Give them to the step that starts a session, as its choices.")
+		}
+		t.Choices = session.Choices{}
+	}
 	if err := e.resolveMacro(tx.Queries, t); err != nil || op.May(ctx, op.Manage) {
 		return err
 	}

@@ -105,14 +105,14 @@ func fillArgs(templates []string, values *placeholder.Values) ([]string, error) 
 }
 
 func (s Step) describeCommand() []string {
-	line := "Run"
+	words := []string{"Run"}
 	for _, word := range append([]string{s.Command}, s.Args...) {
 		if quoted := strconv.Quote(word); word == "" || strings.Contains(word, " ") || len(quoted) > len(word)+2 {
 			word = quoted
 		}
-		line += " " + word
+		words = append(words, word)
 	}
-	lines := []string{line}
+	lines := []string{strings.Join(words, " ")}
 	if s.Dir != "" {
 		lines = append(lines, "in "+s.Dir)
 	}

@@ -15,7 +15,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -82,9 +84,16 @@ func parse(data []byte) (ast.Node, error) {
 		// In JSON a tab can only be a space between tokens, which YAML is fussier about.
 		data = bytes.ReplaceAll(data, []byte("\t"), []byte(" "))
 	}
-	file, err := parser.ParseBytes(data, 0)
+	tokens := lexer.Tokenize(string(data))
+	for _, each := range tokens {
+		if each.Type == token.CommentType && strings.HasPrefix(each.Value, "{{") {
+			return nil, fault.New(fault.Invalid, "Line %d: YAML takes #{{ for the start of a comment, and would drop the rest. Put quotes around the text.", each.Position.Line)
+		}
+	}
+	file, err := parser.Parse(tokens, 0)
 	if wrong, ok := errors.AsType[yaml.Error](err); ok && wrong.GetToken() != nil {
-		return nil, fault.New(fault.Invalid, "Line %d is not JSON or YAML: %s. Text that begins with {{ or has a colon needs quotes.", wrong.GetToken().Position.Line, prompt.Line(wrong.GetMessage(), 120))
+		line := wrong.GetToken().Position.Line
+		return nil, fault.New(fault.Invalid, "Line %d is not JSON or YAML: %s. %s", line, prompt.Line(wrong.GetMessage(), 120), wayOut(data, line))
 	}
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "The file is not JSON or YAML: %s.", prompt.Line(err.Error(), 120))
@@ -99,6 +108,20 @@ func parse(data []byte) (ast.Node, error) {
 		return docs[0].Body, nil
 	}
 	return nil, refuse(docs[1].Body, "A second document begins here. Put all the steps in one list.")
+}
+
+// wayOut guesses what is wrong with a line that does not parse.
+func wayOut(data []byte, number int) string {
+	lines := strings.Split(string(data), "\n")
+	switch line := lines[min(max(number, 1), len(lines))-1]; {
+	case strings.HasPrefix(line, "```"):
+		return "Remove the lines with ```."
+	case strings.HasPrefix(strings.TrimSpace(line), "//"):
+		return "A comment begins with #."
+	case strings.ContainsAny(line, "\t\u00a0"):
+		return "Use plain spaces in place of tabs and no-break spaces."
+	}
+	return "Check its brackets and indentation, and put quotes around text that begins with {{ or has a colon."
 }
 
 func refuse(at ast.Node, format string, args ...any) error {
@@ -138,7 +161,7 @@ func decode(node ast.Node, into reflect.Value) error {
 	case into.Kind() == reflect.Int:
 		n, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil {
-			return refuse(node, "This must be a whole number.")
+			return refuse(node, "This must be a whole number, without a point or a unit.")
 		}
 		into.SetInt(int64(n))
 	case into.Kind() == reflect.Bool:

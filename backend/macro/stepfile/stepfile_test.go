@@ -16,7 +16,7 @@ const (
 - kind: call
   server: chat
   tool: post
-  arguments: {zip: 007, n: 1.10, on: true, word: "true", text: "é {{event.title}}"}
+  arguments: {zip: 007, n: 1.10, on: true, word: "true", text: "é😀/ {{event.title}}"}
 - Kind: command
   command: tag
   args: [007, 1.10, no]
@@ -28,14 +28,14 @@ const (
   timeout_seconds: "5"
 `
 	asJSON = `{"name": "x", "steps": [
-	{"kind": "call", "server": "chat", "tool": "post", "arguments": {"zip": "007", "n": 1.10, "on": true, "word": "true", "text": "\u00e9 {{event.title}}"}},
+	{"kind": "call", "server": "chat", "tool": "post", "arguments": {"zip": "007", "n": 1.10, "on": true, "word": "true", "text": "\u00e9\ud83d\ude00\/ {{event.title}}"}},
 	{"kind":"command","command":"tag","args":["007","1.10","no"],"env":["TITLE={{event.title}}"],"stdin":"one\ntwo\n","timeoutSeconds":5,"dir":null}
 ]}`
 )
 
 func TestStepsAreReadAsTheyWereTyped(t *testing.T) {
 	want := []macro.Step{
-		{Kind: macro.Call, Server: "chat", Tool: "post", Arguments: `{"n":1.10,"on":true,"text":"é {{event.title}}","word":"true","zip":"007"}`},
+		{Kind: macro.Call, Server: "chat", Tool: "post", Arguments: `{"n":1.10,"on":true,"text":"é😀/ {{event.title}}","word":"true","zip":"007"}`},
 		{Kind: macro.Command, Command: "tag", Args: []string{"007", "1.10", "no"}, Env: []string{"TITLE={{event.title}}"}, Stdin: "one\ntwo\n", TimeoutSeconds: 5},
 	}
 	for _, text := range []string{asYAML, "---\n" + asYAML, asJSON} {
@@ -51,17 +51,19 @@ func TestStepsAreReadAsTheyWereTyped(t *testing.T) {
 
 func TestWhatIsOffIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                "no steps",
-		"[]":                              "no steps",
-		"- kind: notify\n  titel: a":      `Line 2: A step has no key "titel"`,
-		"- title: {{event.title}}":        "Line 1",
-		"- arguments:\n    a: {{event}}":  "Line 2",
-		"- args: -la":                     "must be a list",
-		"- kind: a\n  Kind: b":            "twice",
-		"- kind: a\n---\n- kind: b":       "Line 3: A second document",
-		"[{\"kind\": \"notify\"":          "Line 1 is not JSON or YAML",
-		"- title: caf\xe9":                "not UTF-8",
-		strings.Repeat("[", 100_000) + "": "too large",
+		"":                                 "no steps",
+		"[]":                               "no steps",
+		"- kind: notify\n  titel: a":       `Line 2: A step has no key "titel"`,
+		"- title: {{event.title}}":         "Line 1",
+		"- arguments:\n    a: {{event}}":   "Line 2",
+		"- title: Issue #{{event.number}}": "start of a comment",
+		"- kind: a\n\ttitle: b":            "in place of tabs",
+		"- args: -la":                      "must be a list",
+		"- kind: a\n  Kind: b":             "twice",
+		"- kind: a\n---\n- kind: b":        "Line 3: A second document",
+		"[{\"kind\": \"notify\"":           "Line 1 is not JSON or YAML",
+		"- title: caf\xe9":                 "not UTF-8",
+		strings.Repeat("[", 100_000):       "too large",
 	} {
 		_, err := Read(strings.NewReader(text))
 		require.ErrorContains(t, err, want, "%.40q", text)
