@@ -92,7 +92,7 @@ test("Start when… makes a trigger that writes to GitHub only when told to", as
     },
   ]);
   await card.getByRole("button", { name: /^More/ }).click();
-  await expect(page.getByRole("menuitem")).toHaveText(["Edit…", "Check now", "Pause", "Delete"]);
+  await expect(page.getByRole("menuitem")).toHaveText(["Edit…", "Check now", "Pause", "Activity", "Delete"]);
   await page.getByRole("menuitem", { name: "Edit…" }).click();
   await expect(editor.getByRole("row").last()).toContainText("stuck");
   await editor.getByRole("radio", { name: "Assigned to me" }).click();

@@ -80,11 +80,11 @@ test("shortcuts have a sheet, and arrows move through the sidebar", async ({ pag
 
   const sidebar = page.getByRole("navigation", { name: "Sidebar" });
   const focused = sidebar.locator(":focus");
-  await sidebar.getByRole("link", { name: "Upcoming" }).focus();
+  await sidebar.getByRole("link", { name: "Repositories" }).focus();
   for (const [key, name] of [
     ["ArrowDown", "api"],
     ["Shift+Tab", "Fold api"],
-    ["ArrowUp", "Upcoming"],
+    ["ArrowUp", "Repositories"],
     ["Home", "New session"],
     ["End", "Settings"],
     ["ArrowUp", "Add project"],

@@ -75,7 +75,7 @@ test("a prompt is scheduled from New session, in a folder without GitHub", async
 
   const card = page.getByRole("article", { name: "Every Sun at 17:30" });
   await expect(card).toContainText(/Asia\/Tokyo.*Accept edits · next Sun .* (09|10):30 your time/);
-  await expect(page.getByText("1 schedule on")).toBeVisible();
+  await expect(page.getByText("1 trigger on")).toBeVisible();
   const [trigger] = (await stage.call("triggers.list", { project: "notes" })).items;
   expect(trigger).toMatchObject({ prompt: "Tidy the notes", filter: { schedule: { zone: "Asia/Tokyo", days: [0] } } });
   await card.getByTitle("Edit").click();

@@ -23,7 +23,7 @@ export function SourcePicker({ value, project, macro, onChange }: SourcePickerPr
             <label
               key={kind}
               className={cx(
-                "relative flex h-9.5 items-center gap-2 whitespace-nowrap rounded-lg border px-2.5 font-medium hover:border-line-strong has-checked:border-violet has-checked:bg-violet-soft has-disabled:pointer-events-none has-disabled:opacity-50",
+                "relative flex h-9.5 items-center gap-1.5 whitespace-nowrap rounded-lg border px-2 font-medium hover:border-line-strong has-checked:border-violet has-checked:bg-violet-soft has-disabled:pointer-events-none has-disabled:opacity-50",
                 kind === "hand" && "col-span-3",
               )}
             >
