@@ -137,16 +137,13 @@ func (b *bridge) handle(ctx context.Context, h chat.Heard) error {
 
 func (t *turn) say(text string) { t.reply = append(t.reply, chat.Prose(publishable(text))...) }
 
-// took is part of the write that starts a session or sends to one. The first session of a thread is the thread's.
+// took is part of the write that starts a session or sends to one. The first session started in a thread is the thread's.
 func (t *turn) took(tx *store.Tx, sessionID string) error {
 	thread, err := tx.Thread(t.Place)
-	if err == nil && thread.SessionID == "" {
-		var before store.Transcript
-		if before, err = tx.Messages(sessionID, store.Window{Limit: 1}); len(before.Messages) > 0 {
-			thread.Told = before.Messages[0].Seq
-		}
+	s, unread := tx.Session(sessionID)
+	if err = errors.Join(err, unread); err == nil && thread.SessionID == "" && s.CreatedAt == tx.Now {
 		thread.SessionID, thread.Pending = sessionID, chat.Pending{}
-		err = errors.Join(err, tx.SaveThread(thread))
+		err = tx.SaveThread(thread)
 	}
 	return errors.Join(err, tx.FinishHeard(t.Key, ""))
 }
