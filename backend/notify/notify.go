@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,7 +93,10 @@ func Merge(burst []Notice) Notice {
 	}
 	happened := map[config.NoticeKind]string{
 		config.NoticeStarted: "sessions started", config.NoticeNeedsYou: "sessions need you", config.NoticeFinished: "sessions finished",
-		config.NoticeFailed: "sessions or macros failed", config.NoticeTrouble: "things are paused or on hold",
+		config.NoticeFailed: "sessions failed", config.NoticeTrouble: "things are paused or on hold",
 	}[burst[0].Kind]
+	if burst[0].Kind != config.NoticeTrouble && slices.ContainsFunc(burst, func(n Notice) bool { return n.Session == "" }) {
+		happened = "things have happened"
+	}
 	return Notice{Kind: burst[0].Kind, Title: fmt.Sprint(len(burst), " ", happened), Body: strings.Join(titles, " · ")}
 }

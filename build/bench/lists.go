@@ -31,7 +31,9 @@ type listing struct{ command, name, input string }
 // shelf is an engine with some history, and a way in by each surface.
 type shelf struct {
 	*scene
-	pages  []listing
+	pages []listing
+	// ids names a record of each service that has one.
+	ids    map[string]string
 	secret string
 	agent  *mcp.ClientSession
 }
@@ -61,6 +63,7 @@ func (b *bench) newShelf(ctx context.Context, events, sessions int) (*shelf, err
 	if err != nil {
 		return nil, err
 	}
+	s.ids = map[string]string{"sessions": ids[len(ids)-1], "triggers": id, "projects": scene.repos[0].project.ID}
 	s.pages = []listing{
 		{"session list", "sessions.list", `{}`},
 		{"session list --project service0", "sessions.list", `{"project": "service0"}`},

@@ -32,10 +32,13 @@ var rows = []row{
 	{"active", true, afterChange},
 	{"spawn", false, spawn},
 	{"workspace", false, warmWorkspace},
+	{"push", false, pushToStep},
+	{"resident", false, pushToAgent},
 	{"steps", false, stepGaps},
 	{"idle", true, idleFleet},
 	{"busy", true, busyFleet},
 	{"engine", true, idleEngine},
+	{"pattern", true, widePattern},
 	{"week", false, idleWeek},
 	{"memory", false, windowMemory},
 	{"launch", false, launch},
@@ -43,6 +46,7 @@ var rows = []row{
 	{"long", false, longSession},
 	{"streaming", false, streaming},
 	{"lists", false, listsAndSearch},
+	{"queries", false, everyQuery},
 	{"size", false, installedSize},
 }
 
