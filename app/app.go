@@ -39,6 +39,7 @@ import (
 	"switchboard/backend/op"
 	"switchboard/backend/principal"
 	"switchboard/backend/proc"
+	"switchboard/backend/transport/cli"
 	"switchboard/backend/transport/host"
 	"switchboard/backend/version"
 )
@@ -71,7 +72,7 @@ func Run(pages fs.FS, icon []byte) error {
 	a := &app{log: slog.Default(), opened: make(chan struct{})}
 	a.life, a.quit = context.WithCancel(principal.With(context.Background(), principal.User))
 	defer a.quit()
-	a.engine = newKeeper(func(ctx context.Context) (*host.Link, error) { return host.Run(ctx, a.dir) })
+	a.engine = newKeeper(func(ctx context.Context) (*host.Link, error) { return host.Run(ctx, a.dir, cli.Chat{}) })
 	bar, err := menuBar(runtime.GOOS, a.choose)
 	if err != nil {
 		return err

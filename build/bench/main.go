@@ -35,6 +35,7 @@ var rows = []row{
 	{"push", false, pushToStep},
 	{"resident", false, pushToAgent},
 	{"steps", false, stepGaps},
+	{"chat", false, chatCommand},
 	{"idle", true, idleFleet},
 	{"busy", true, busyFleet},
 	{"engine", true, idleEngine},

@@ -56,8 +56,8 @@ export async function startStage() {
     return reply();
   }
 
-  /** `checkout` is a clone of acme/api, and `dir` a scratch folder around it. */
-  const place = await reply<{ url: string; checkout: string; dir: string }>();
+  /** `checkout` is a clone of acme/api, and `dir` a scratch folder around it. `slack` is the stand-in's Web API. */
+  const place = await reply<{ url: string; checkout: string; dir: string; slack: string }>();
 
   return Object.assign(place, {
     /** Runs an operation as the user. */

@@ -34,7 +34,7 @@ func oneOf[T ~string](what, word string, values ...T) (T, error) {
 // wordFlag adds a flag whose values are listed in the help and completed by the shell.
 func wordFlag[T ~string](cmd *cobra.Command, into *T, name, help string, values ...T) {
 	cmd.Flags().Var(word[T]{into, strings.Join(words(values), "|")}, name, help)
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words(values), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.Flags().SetAnnotation(name, choicesNote, words(values))
 }
 
 type word[T ~string] struct {

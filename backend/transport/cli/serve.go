@@ -47,7 +47,7 @@ func serve() *cobra.Command {
 				return err
 			}
 		}
-		link, err := host.Run(ctx, dir)
+		link, err := host.Run(ctx, dir, Chat{})
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 
+	"switchboard/backend/testkit/fakeslack"
 	"switchboard/backend/testkit/stage"
 )
 
@@ -51,6 +52,9 @@ func play() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
+	slack := fakeslack.New()
+	defer func() { err = errors.Join(err, slack.Close()) }()
+	s.Setenv(slack.Env()...)
 	if err := s.Serve("--listen", "127.0.0.1:0"); err != nil {
 		return err
 	}
@@ -58,7 +62,7 @@ func play() (err error) {
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	in.DisallowUnknownFields()
 	scene := newScene(s)
-	answer := reply{Result: map[string]string{"url": s.URL, "checkout": s.Checkout, "dir": s.Sandbox.Dir}}
+	answer := reply{Result: map[string]string{"url": s.URL, "checkout": s.Checkout, "dir": s.Sandbox.Dir, "slack": slack.Address}}
 	for {
 		if err := out.Encode(answer); err != nil {
 			return err
