@@ -149,6 +149,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"attached failures": e.tellOfFailures,
 		"coverage":          e.keepCoverage,
 		"backups":           e.keepBackups,
+		"memory":            e.trimAfterWork,
 		"holds":             e.expireHolds,
 		"housekeeping":      e.keepHouse,
 	} {

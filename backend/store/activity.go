@@ -23,8 +23,13 @@ func (q Queries) WorkSince(triggerID string, since stamp.Time) ([]Work, error) {
 
 // SessionsSince lists the sessions that have done something since a time, or wait for the user, newest first.
 func (q Queries) SessionsSince(since stamp.Time, limit int) ([]session.Session, error) {
-	return all[session.Session](q.sessions().Where("deleted_at = 0 AND (active_at >= ? OR sessions.state = ?)", since, session.NeedsYou).
-		Order("sessions.state = 'needs-you' DESC, active_at DESC").Limit(limit))
+	waiting, err := all[session.Session](q.sessions().Where("sessions.state = ?", session.NeedsYou).Order("sessions.seq DESC").Limit(limit))
+	if err != nil || len(waiting) == limit {
+		return waiting, err
+	}
+	rest, err := all[session.Session](q.sessions().Where("+deleted_at = 0 AND active_at >= ? AND +sessions.state <> ?", since, session.NeedsYou).
+		Order("active_at DESC").Limit(limit - len(waiting)))
+	return append(waiting, rest...), err
 }
 
 // Tally counts what has happened since a time.
@@ -49,7 +54,6 @@ func (q Queries) TallySince(since stamp.Time) (t Tally, err error) {
 			(SELECT COALESCE(SUM(n), 0) FROM ended WHERE state = 'finished') AS finished,
 			(SELECT COALESCE(SUM(n), 0) FROM ended WHERE state = 'failed') AS failed,
 			(SELECT COUNT(*) FROM sessions WHERE state = 'needs-you') AS needs_you,
-			(SELECT COUNT(*) FROM events INDEXED BY events_by_time WHERE trigger_id IN (SELECT id FROM triggers WHERE deleted_at = 0)
-				AND at >= @since AND state = 'skipped' AND NOT attached) AS skipped`, sql.Named("since", since)).Scan(&t).Error
+			(SELECT COUNT(*) FROM events INDEXED BY events_skipped WHERE seen_at >= @since AND state = 'skipped' AND NOT attached) AS skipped`, sql.Named("since", since)).Scan(&t).Error
 	return t, err
 }

@@ -19,6 +19,10 @@ type usage struct {
 }
 
 func watchUsage(ctx context.Context, pid int, length time.Duration) (usage, error) {
+	// An engine is idle from 5 s after its last change.
+	if err := sleep(ctx, 6*time.Second); err != nil {
+		return usage{}, err
+	}
 	used := usage{from: time.Now()}
 	engine := process.Process{Pid: int32(pid)}
 	before, err := engine.TimesWithContext(ctx)

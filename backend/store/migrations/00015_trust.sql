@@ -4,6 +4,8 @@ ALTER TABLE events ADD COLUMN told INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE events ADD COLUMN passed TEXT NOT NULL DEFAULT '';
 CREATE INDEX events_by_session ON events (session_id) WHERE session_id <> '';
 CREATE INDEX events_untold ON events (seq) WHERE attached AND NOT told;
+CREATE INDEX events_skipped ON events (seen_at) WHERE state = 'skipped' AND NOT attached;
+CREATE INDEX starts_of_jobs ON starts (created_at) WHERE kind = 'job';
 CREATE INDEX events_by_time ON events (trigger_id, at);
 
 ALTER TABLE sessions ADD COLUMN passed TEXT NOT NULL DEFAULT '';

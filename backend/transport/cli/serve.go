@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,10 @@ func serve() *cobra.Command {
 		}
 		ctx, stop := signal.NotifyContext(c.ctx, signals...)
 		defer stop()
+		// The heap is a few megabytes, so collecting it sooner costs little.
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(50)
+		}
 		dir, err := home.Find()
 		if err != nil {
 			return err
