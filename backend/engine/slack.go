@@ -248,7 +248,9 @@ func (e *Engine) WithholdSlackTokens() error {
 }
 
 // Parts gives a transport with records of its own what it needs to keep them.
-func (e *Engine) Parts() (*store.Store, clockwork.Clock, *slog.Logger) { return e.store, e.clock, e.log }
+func (e *Engine) Parts() (*store.Store, clockwork.Clock, *slog.Logger) {
+	return e.store, e.clock, e.log
+}
 
 type alongsideKey struct{}
 

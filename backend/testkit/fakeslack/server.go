@@ -170,3 +170,6 @@ func (s *Server) Await(ctx context.Context, thread, text string) (found Message,
 	}
 	return found, nil
 }
+
+// Scopes lists those that the manifest gives the bot.
+func (s *Server) Scopes() []string { return slices.Clone(s.scopes) }

@@ -63,7 +63,7 @@ func (Chat) Read(words []string) ([]string, bool) {
 	if err != nil || cmd == root || strings.HasPrefix(words[0], "-") {
 		return words, words[0] == "--help"
 	}
-	flagged := slices.ContainsFunc(rest, func(word string) bool { return strings.HasPrefix(word, "--") })
+	flagged := slices.ContainsFunc(rest, func(word string) bool { return len(word) > 1 && word[0] == '-' })
 	switch {
 	case cmd.HasSubCommands() && (len(rest) == 0 || rest[0] == "--help"):
 		return []string{"help", cmd.Name()}, true

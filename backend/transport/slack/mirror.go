@@ -169,7 +169,8 @@ func (b *bridge) reportRepos(ctx context.Context) error {
 	owed, err := b.store.AwaitingRepos()
 	for _, h := range owed {
 		r, unread := api.GetRepo.Call(principal.With(ctx, principal.User), b.caller, engine.RepoRef{Repo: h.Awaits})
-		text, key, awaits := fmt.Sprintf("%s is %s. %s", r.Repo, r.State, r.Reason), "settled/", ""
+		state := map[resident.RepoState]string{resident.RepoFailed: "has failed", resident.RepoOnboarding: "is not warm yet"}[r.State]
+		text, key, awaits := fmt.Sprintf("%s %s. %s", r.Repo, cmp.Or(state, "is "+string(r.State)), r.Reason), "settled/", ""
 		switch {
 		case fault.Is(unread, fault.NotFound):
 			text = "The repository was offboarded before it was warm."
