@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"net"
 	"slices"
 	"sync"
 	"time"
@@ -20,6 +21,8 @@ const (
 
 // Hub holds the connections. It does nothing until it is asked for a server.
 type Hub struct {
+	// Dial opens the connections to servers on the web. Nil means the network.
+	Dial  func(ctx context.Context, network, address string) (net.Conn, error)
 	Clock clockwork.Clock
 	// Find returns a server's record by its name.
 	Find func(name string) (Server, error)

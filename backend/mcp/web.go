@@ -29,7 +29,7 @@ func (c *conn) dialWeb(d Definition) (_ sdk.Transport, release func(), err error
 	if err := checkURL(d.URL); err != nil {
 		return nil, nil, err
 	}
-	w := &web{conn: c, headers: d.Headers, base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: 2 * pulse, MaxIdleConnsPerHost: 4}}
+	w := &web{conn: c, headers: d.Headers, base: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: c.hub.Dial, ForceAttemptHTTP2: true, IdleConnTimeout: 2 * pulse, MaxIdleConnsPerHost: 4}}
 	if c.server.SignedIn {
 		if w.tokens, err = loadTokens(c.ctx, c.server, &c.link.hide); err != nil {
 			return nil, nil, err

@@ -57,10 +57,14 @@ func (q Queries) HasEvent(triggerID, key string) (bool, error) {
 	return n > 0, err
 }
 
-// SubjectBusy reports whether an event about the subject, of any trigger, has an unfinished session.
+// SubjectBusy reports whether an event about the subject, of any trigger, has an unfinished session: its own, or
+// one that a step of its macro started.
 func (q Queries) SubjectBusy(subject string) (bool, error) {
 	n, err := count(q.db.Table("events").Where("subject = ?", subject).
-		Where("EXISTS (SELECT 1 FROM sessions WHERE id = events.session_id AND state IN ?)", session.Live()))
+		Where(`(EXISTS (SELECT 1 FROM sessions WHERE id = events.session_id AND state IN ?) OR events.id IN
+			(SELECT COALESCE(r.event_id, run.event_id) FROM sessions s CROSS JOIN starts own ON own.id = s.start_id
+				CROSS JOIN starts run ON run.id = own.parent_id LEFT JOIN macro_runs r ON r.id = run.id
+				WHERE s.state IN ? AND run.kind = 'macro'))`, session.Live(), session.Live()))
 	return n > 0, err
 }
 

@@ -81,6 +81,8 @@ func shape(t reflect.Type) string {
 		return "true or false"
 	case reflect.Int:
 		return "a whole number, without quotes"
+	case reflect.Float64:
+		return "a number, without quotes"
 	case reflect.String:
 		return "text in quotes"
 	case reflect.Slice:
