@@ -11,6 +11,8 @@ import (
 // GetHandOver names a Claude profile. None is Claude Code's own configuration.
 type GetHandOver struct {
 	Profile string `json:"profile,omitzero"`
+	// ConfigDir is the caller's CLAUDE_CONFIG_DIR, which the engine may not share. A profile goes before it.
+	ConfigDir string `json:"configDir,omitzero"`
 }
 
 // SetHandOver turns handing over on or off.
@@ -19,8 +21,11 @@ type SetHandOver struct {
 	On bool `json:"on"`
 }
 
-func (e *Engine) claudePlugin(profile string) (plugin.Plugin, error) {
-	found, err := e.store.Profile(profile)
+func (e *Engine) claudePlugin(in GetHandOver) (plugin.Plugin, error) {
+	found, err := e.store.Profile(in.Profile)
+	if err == nil && found.Dir == "" && in.ConfigDir != "" {
+		found.Dir, err = absolute("configDir", in.ConfigDir)
+	}
 	if err != nil {
 		return plugin.Plugin{}, err
 	}
@@ -29,7 +34,7 @@ func (e *Engine) claudePlugin(profile string) (plugin.Plugin, error) {
 
 // HandOver looks whether the user's Claude Code sessions get this data folder's jobs.
 func (e *Engine) HandOver(_ context.Context, in GetHandOver) (plugin.HandOver, error) {
-	p, err := e.claudePlugin(in.Profile)
+	p, err := e.claudePlugin(in)
 	if err != nil {
 		return plugin.HandOver{}, err
 	}
@@ -38,7 +43,7 @@ func (e *Engine) HandOver(_ context.Context, in GetHandOver) (plugin.HandOver, e
 
 // SetHandOver adds Switchboard's plugin to the user's Claude configuration, or removes it.
 func (e *Engine) SetHandOver(_ context.Context, in SetHandOver) (plugin.HandOver, error) {
-	p, err := e.claudePlugin(in.Profile)
+	p, err := e.claudePlugin(in.GetHandOver)
 	if err != nil {
 		return plugin.HandOver{}, err
 	}

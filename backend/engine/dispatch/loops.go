@@ -25,6 +25,9 @@ const (
 	clockSlack = 3 * time.Second
 	// pushSlack is how long a server may take to tell of a change that a call made.
 	pushSlack = time.Second
+	// workflowSlack is how long a board may take to place a new pull request under the user's login. What the user
+	// does to it later is their own doing.
+	workflowSlack = time.Minute
 	// longestCI is how long after a merge its failure can come.
 	longestCI = time.Hour
 	// aLoop is the reason of the event that the loop breaker stops.
@@ -37,25 +40,26 @@ func causeOf(q store.Queries, t trigger.Trigger, e trigger.Event) (startID strin
 	marker := func(mark string, from, to stamp.Time) {
 		tries = append(tries, func() (string, error) { return q.Marker(mark, from, to) })
 	}
-	proposer := func(branch string, pull int) {
-		tries = append(tries, func() (string, error) { return q.Proposer(t.ProjectID, branch, pull) })
+	proposer := func(branch string, pull int, since stamp.Time) {
+		tries = append(tries, func() (string, error) { return q.Proposer(t.ProjectID, branch, pull, since) })
 	}
 	from, to := cmp.Or(stamp.Of(e.Found.After), e.At), e.At
+	number, _ := strconv.Atoi(e.Found.Fields["number"])
 	switch {
 	case e.Kind == source.KindCI:
 		marker(store.CommitMark(e.Found.Fields["commit"]), 0, e.SeenAt.Add(longestCI))
-		proposer(e.Found.Base, 0)
+		proposer(e.Found.Base, 0, 0)
 		marker(store.MergeMark(t.ProjectID), from.Add(-longestCI), to.Add(clockSlack))
 	case e.Kind == source.KindMCP:
 		marker(store.ServerMark(t.Filter.MCP.Server), from.Add(-pushSlack), to)
 	case e.Found.Mine:
 		from, to = from.Add(-clockSlack), to.Add(clockSlack)
 		tries = append(tries, func() (string, error) { return q.Worker(e.Subject, from, to) })
+		marker(store.CardMark(strconv.Itoa(number)), from, to)
 		marker(store.GitHubMark, from, to)
-		fallthrough
+		proposer("", number, from.Add(-workflowSlack))
 	case e.Kind.OnCards():
-		number, _ := strconv.Atoi(e.Found.Fields["number"])
-		proposer("", number)
+		proposer("", number, 0)
 	}
 	for i := 0; i < len(tries) && startID == "" && err == nil; i++ {
 		startID, err = tries[i]()

@@ -14,9 +14,9 @@ import (
 )
 
 var (
-	// reachesGitHub is a command that may write to GitHub as the user. Those that only read are left out.
-	reachesGitHub = regexp.MustCompile(`\bgh\s+(api|(issue|pr)\s+(create|edit|comment|reopen|ready)|project\s+item-(add|edit))\b|\bcurl\b.*github`)
-	merges        = regexp.MustCompile(`\bgh\s+(pr\s+merge|api\b.*/merge)\b`)
+	merges = regexp.MustCompile(`\bgh\s+(pr\s+merge|api\b.*/merge)\b`)
+	// reads is how GitHub's MCP server names the tools that change nothing.
+	reads = regexp.MustCompile(`^(get|list|search)_|_read$`)
 )
 
 // mark notes what a call may have changed outside, for the loop breaker.
@@ -27,18 +27,18 @@ func (r *run) mark(tx *store.Tx, call agent.Call) error {
 	}
 	var marks []string
 	if tool, ok := strings.CutPrefix(call.Tool, "mcp__"); ok {
-		server, _, _ := strings.Cut(tool, "__")
+		server, name, _ := strings.Cut(tool, "__")
 		marks = append(marks, store.ServerMark(server))
 		// The agent may know the server that it was started for by another name.
 		if start, err := tx.Start(s.StartID); err == nil && start.Frozen.Filter.MCP != nil {
 			marks = append(marks, store.ServerMark(start.Frozen.Filter.MCP.Server))
 		}
-		if strings.Contains(strings.ToLower(server), "github") {
+		if strings.Contains(strings.ToLower(server), "github") && !reads.MatchString(name) {
 			marks = append(marks, store.GitHubMark)
 		}
 	}
-	if call.Kind == agent.CallRun && reachesGitHub.MatchString(call.Target) {
-		marks = append(marks, store.GitHubMark)
+	if call.Kind == agent.CallRun {
+		marks = append(marks, store.CommandMarks(call.Target)...)
 	}
 	if call.Kind == agent.CallRun && merges.MatchString(call.Target) {
 		marks = append(marks, store.MergeMark(s.ProjectID))

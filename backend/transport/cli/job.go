@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -122,6 +123,7 @@ func saveJobTrigger() *cobra.Command {
 func handOver(use, short string, on *bool) *cobra.Command {
 	var in engine.GetHandOver
 	cmd := command(use, short, func(c *call) (plugin.HandOver, error) {
+		in.ConfigDir = os.Getenv("CLAUDE_CONFIG_DIR")
 		if on == nil {
 			return do(c, api.GetHandOver, in)
 		}
