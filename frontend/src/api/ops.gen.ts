@@ -454,6 +454,7 @@ export interface Gauge {
 
 export interface GetHandOver {
   profile?: string;
+  configDir?: string;
 }
 
 export type Grant = "read" | "propose" | "session:write" | "session:answer" | "config:write" | "repo:write" | "manage";
@@ -1514,6 +1515,7 @@ export interface SetDefaults {
 
 export interface SetHandOver {
   profile?: string;
+  configDir?: string;
   on: boolean;
 }
 
