@@ -79,3 +79,14 @@ func TestAResourceStartsASessionAndMissedChangesFireOnceWhileAnotherServerHangs(
 	require.NoError(t, ci.Restart())
 	w.events(watching, trigger.Started, trigger.Started, trigger.Started, trigger.Seen, trigger.Started)
 }
+
+func TestWithoutAKeyringTheRefusalNamesTheSecret(t *testing.T) {
+	w := binaryWorld(t)
+	for want, d := range map[string]mcp.Definition{
+		"API_TOKEN is taken":    {Name: "s", Command: []string{"p"}, Env: []mcp.Variable{{Name: "API_TOKEN", Value: "made-up"}}},
+		"A part of the command": {Name: "s", Command: []string{"p", "--token", "made-up"}},
+	} {
+		require.Regexp(t, want+`.*\$\{ITS_NAME}`, refused(w, api.AddServer, d).Message)
+	}
+	require.Empty(t, do(w, api.ListServers, engine.None{}))
+}

@@ -18,6 +18,7 @@ import (
 const (
 	longestName       = 64
 	largestDefinition = 64 << 10
+	liftedPrefix      = "SECRET_"
 	secretWord        = `(?:token|secret|password|passwd|api[-_]?key|access[-_]?key|private[-_]?key|authorization|cookie)`
 )
 
@@ -32,6 +33,7 @@ var (
 	reference    = lazily(`\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
 	secretName   = lazily(`(?i)(` + secretWord + `|[-_](key|pat|pass|auth))$`)
 	secretFlag   = lazily(`(?i)^--?[\w-]*` + secretWord + `$`)
+	onOrOff      = lazily(`(?i)^(true|false|yes|no|on|off|none|0|1)$`)
 	// embedded finds a password in an address, the value after a telling name, and a bearer token.
 	embedded = lazily(`(?i)(://[^/:@\s]*:)([^/@\s]+)@|((?:` + secretWord + `|[?&]key)(?:=|: ?)(?:(?:bearer|basic|token) )?|\bbearer )([^&;\s]+)`)
 )
@@ -47,7 +49,7 @@ func (d Definition) Clean() (Definition, Secrets, error) {
 		return Definition{}, nil, err
 	}
 	for i, word := range d.Command {
-		if i > 0 && secretFlag().MatchString(d.Command[i-1]) && !strings.HasPrefix(word, "-") {
+		if i > 0 && secretFlag().MatchString(d.Command[i-1]) && !strings.HasPrefix(d.Command[i-1], "--no-") && !strings.HasPrefix(word, "-") {
 			d.Command[i] = d.lift(word)
 		} else {
 			d.Command[i] = d.liftFrom(word)
@@ -58,7 +60,7 @@ func (d Definition) Clean() (Definition, Secrets, error) {
 	for kind, v := range d.variables() {
 		literal := v.Value != "" && !reference().MatchString(v.Value)
 		v.Secret = v.Secret && (literal || v.Value == "") ||
-			literal && (secretName().MatchString(v.Name) || embedded().MatchString(v.Value) || issued(v.Value))
+			literal && !onOrOff().MatchString(v.Value) && (secretName().MatchString(v.Name) || embedded().MatchString(v.Value) || issued(v.Value))
 		if v.Secret && literal {
 			secrets[kind+" "+v.Name], v.Value = v.Value, ""
 		}
@@ -97,11 +99,11 @@ func (d *Definition) liftFrom(text string) string {
 
 // lift makes a value one of the server's secrets, and returns what stands for it.
 func (d *Definition) lift(value string) string {
-	if value == "" || strings.Contains(value, "${") {
+	if value == "" || onOrOff().MatchString(value) || strings.Contains(value, "${") {
 		return value
 	}
 	for n := 1; ; n++ {
-		name := fmt.Sprintf("SECRET_%d", n)
+		name := fmt.Sprint(liftedPrefix, n)
 		if !slices.ContainsFunc(d.Env, func(v Variable) bool { return v.Name == name }) {
 			d.Env = append(d.Env, Variable{Name: name, Value: value, Secret: true})
 			return "${" + name + "}"

@@ -38,12 +38,13 @@ func TestNoSecretStaysInADefinition(t *testing.T) {
 		require.Equal(t, clean, again)
 		require.Empty(t, more)
 	})
-	plain := Definition{Name: "s", Command: []string{"npx", "-y", "@scope/name", "--token-file", "/a b", "--token", "${T}"}, Env: []Variable{{Name: "TOKEN", Value: "${T}"}}}
+	plain := Definition{Name: "s", Command: []string{"npx", "-y", "@scope/name", "--token-file", "/a b", "--token", "${T}", "--no-token", "dir", "--use-token=false"},
+		Env: []Variable{{Name: "TOKEN", Value: "${T}"}, {Name: "USE_AUTH", Value: "false"}}}
 	clean, secrets, err := plain.Clean()
 	require.NoError(t, err)
 	require.Equal(t, plain, clean)
 	require.Empty(t, secrets)
-	require.Equal(t, `npx -y @scope/name --token-file "/a b" --token ${T}`, clean.Target())
+	require.Equal(t, `npx -y @scope/name --token-file "/a b" --token ${T} --no-token dir --use-token=false`, clean.Target())
 }
 
 func TestWhatIsNoServerIsRefused(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,9 +34,13 @@ func (s Server) secretNames() (names []string) {
 
 // Keep puts secrets of the server in the keyring.
 func (s Server) Keep(ctx context.Context, secrets Secrets) error {
-	for name, value := range secrets {
-		if err := s.keyring().Set(ctx, name, value); err != nil {
-			return err
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		if err := s.keyring().Set(ctx, name, secrets[name]); err != nil {
+			_, what, _ := strings.Cut(name, " ")
+			if strings.HasPrefix(what, liftedPrefix) {
+				what = "A part of the command or address"
+			}
+			return fault.New(fault.NeedsUser, "%s is taken for a secret, so nothing was saved. %s In a shell, put single quotes around that.", what, err)
 		}
 	}
 	return nil
