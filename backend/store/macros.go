@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"gorm.io/gorm"
 
+	"switchboard/backend/fault"
 	"switchboard/backend/feed"
 	"switchboard/backend/macro"
 	"switchboard/backend/principal"
@@ -36,6 +38,20 @@ func (q Queries) macroRunRows() *gorm.DB { return q.db.Table("macro_runs").Omit(
 // MacroRun finds a run, with its steps, by its id or the start of it.
 func (q Queries) MacroRun(ref string) (macro.MacroRun, error) {
 	return byRef[macro.MacroRun](q, macroRuns, func() *gorm.DB { return q.db.Table("macro_runs") }, ref, "")
+}
+
+// CausingMacroRun finds the run that an event is put down to, with its steps.
+func (q Queries) CausingMacroRun(eventID string) (macro.MacroRun, error) {
+	runs, err := all[macro.MacroRun](q.db.Table("macro_runs").Where("id = (SELECT cause_id FROM events WHERE id = ?)", eventID))
+	if err != nil || len(runs) == 0 {
+		return macro.MacroRun{}, cmp.Or(err, fault.New(fault.NotFound, "No macro caused that event."))
+	}
+	return runs[0], nil
+}
+
+// ForgetCause notes that an event was no start's doing after all.
+func (tx *Tx) ForgetCause(eventID string) error {
+	return tx.db.Exec("UPDATE events SET cause_id = '' WHERE id = ?", eventID).Error
 }
 
 // MacroRuns lists a page of one macro's runs, or of all, without their steps. live leaves out those that have ended.

@@ -105,18 +105,24 @@ func (r *Runner) postpone(ctx context.Context, id string, cause error) error {
 // steps makes one write before each step and one after the last.
 func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scene) error {
 	steps, redact := run.Plan.Steps, redactor(run.Plan.Steps)
+	doubt, err := r.suspect(ctx, run)
+	if err != nil {
+		return err
+	}
 	var last outcome
+	var watched string
 	for i := 0; ; i++ {
 		goesOn := i < len(steps) && last.err == nil && ctx.Err() == nil
 		var next macro.Filled
 		var unfit error
 		if goesOn {
 			next, unfit = steps[i].Fill(scene)
+			watched = doubt.before(ctx, steps[i])
 		}
 		err := r.edit(run.ID, func(tx *store.Tx, now *macro.MacroRun) error {
 			if i > 0 {
 				last.record(&now.Steps[i-1], redact, tx.Now)
-				if err := mark(tx, run.ID, steps[i-1]); err != nil {
+				if err := mark(tx, run, steps[i-1]); err != nil {
 					return err
 				}
 			}
@@ -131,7 +137,7 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 			case goesOn:
 				record := &now.Steps[i]
 				record.State, record.StartedAt, record.Did = macro.Working, tx.Now, macro.Cut(redact(next.Describe()), macro.MostRecorded)
-				if err := mark(tx, run.ID, steps[i]); err != nil {
+				if err := mark(tx, run, steps[i]); err != nil {
 					return err
 				}
 			}
@@ -143,7 +149,10 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 		last = r.perform(ctx, run, next)
 		if last.err != nil && ctx.Err() != nil {
 			// The call may have got through before it was cut short.
-			return cmp.Or(r.Store.Jot(func(tx *store.Tx) error { return mark(tx, run.ID, steps[i]) }), ctx.Err())
+			return cmp.Or(r.Store.Jot(func(tx *store.Tx) error { return mark(tx, run, steps[i]) }), ctx.Err())
+		}
+		if err := doubt.after(ctx, watched); err != nil {
+			return err
 		}
 		last.keep(scene, steps[i].ResultName(i))
 	}
@@ -151,12 +160,4 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 
 func failAt(tx *store.Tx, run *macro.MacroRun, i int) error {
 	return fail(tx, run, macro.Failed, fmt.Sprintf("Step %d: %s", i+1, run.Steps[i].Error))
-}
-
-// mark notes a tool call, so that what it changes on the server is known as this run's doing.
-func mark(tx *store.Tx, runID string, s macro.Step) error {
-	if s.Kind != macro.Call {
-		return nil
-	}
-	return tx.Mark(runID, store.ServerMark(s.Server))
 }

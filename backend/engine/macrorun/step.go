@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"switchboard/backend/engine/dispatch"
@@ -156,6 +157,9 @@ func (r *Runner) startWork(runID string, s macro.Filled) (sessionID string, err 
 		if err != nil {
 			return err
 		}
+		if err := refuseSecond(tx.Queries, *run); err != nil {
+			return err
+		}
 		order := dispatch.Order{Prompt: s.Prompt, Context: s.Context, Runs: s.Runs(), Start: session.Start{
 			Principal: parent.Principal, ProjectID: cmp.Or(s.Project, run.Plan.ProjectID), TriggerID: run.TriggerID, ParentID: runID,
 			Frozen: session.Frozen{Choices: s.Choices, TriggerName: run.Name},
@@ -167,4 +171,16 @@ func (r *Runner) startWork(runID string, s macro.Filled) (sessionID string, err 
 		return err
 	})
 	return sessionID, err
+}
+
+// refuseSecond keeps an issue or a card to one session. The sessions of one run are meant to go together.
+func refuseSecond(q store.Queries, run macro.MacroRun) error {
+	if run.EventID == "" || !run.Plan.Filter.Kind.Exclusive() || slices.ContainsFunc(run.Steps, func(s macro.StepRecord) bool { return s.SessionID != "" }) {
+		return nil
+	}
+	busy, err := q.SubjectBusy(run.Plan.Event.Subject)
+	if busy {
+		return fault.New(fault.Conflict, "%s already has a session that has not ended. Stop that one, then run the macro again.", run.Plan.Event.Label)
+	}
+	return err
 }
