@@ -1,16 +1,12 @@
 package backup
 
 import (
-	"regexp"
-
-	"switchboard/backend/macro"
-	"switchboard/backend/mcp"
-
 	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +16,8 @@ import (
 
 	"switchboard/backend/config"
 	"switchboard/backend/fault"
+	"switchboard/backend/macro"
+	"switchboard/backend/mcp"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
@@ -107,17 +105,30 @@ func after(here Here, p Plan) Here {
 		}
 		here.Pipelines = put(here.Pipelines, now.Pipeline, func(o pipeline.Pipeline) bool { return o.ID == now.ID })
 	}
+	for _, now := range p.SaveServers {
+		here.Servers = put(here.Servers, mcp.Server{ID: now.Name, Definition: now}, func(o mcp.Server) bool { return o.Name == now.Name })
+	}
+	pipelineID := func(name string) string {
+		if at := slices.IndexFunc(here.Pipelines, func(o pipeline.Pipeline) bool { return o.Name == name }); at >= 0 {
+			return here.Pipelines[at].ID
+		}
+		return ""
+	}
 	for i, planned := range p.SaveTriggers {
 		now := planned.Was
 		if now.ID == "" {
-			now.ID, now.ProjectID = fmt.Sprint(p.Preview.Digest, i), here.Projects[slices.IndexFunc(here.Projects, func(o project.Project) bool { return o.Path == planned.Folder })].ID
+			now.ID = fmt.Sprint(p.Preview.Digest, i)
+		}
+		if planned.Folder != "" {
+			now.ProjectID = here.Projects[slices.IndexFunc(here.Projects, func(o project.Project) bool { return o.Path == planned.Folder })].ID
 		}
 		now.Draft, now.Paused = planned.Draft, true
 		if now.Runs != nil {
-			now.Runs = &pipeline.Start{Leave: now.Runs.Leave}
-			if at := slices.IndexFunc(here.Pipelines, func(o pipeline.Pipeline) bool { return o.Name == planned.Draft.Runs.Pipeline }); at >= 0 {
-				now.Runs.Pipeline = here.Pipelines[at].ID
-			}
+			now.Runs = &pipeline.Start{Pipeline: pipelineID(now.Runs.Pipeline), Leave: now.Runs.Leave}
+		}
+		now.Steps = slices.Clone(now.Steps)
+		for n, s := range now.Steps {
+			now.Steps[n].Pipeline = cmp.Or(pipelineID(s.Pipeline), s.Pipeline)
 		}
 		here.Triggers = put(here.Triggers, now, func(o trigger.Trigger) bool { return o.ID == now.ID })
 	}
@@ -180,6 +191,7 @@ func TestBadFilesAreRefusedWithTheirLineAndField(t *testing.T) {
 		{edit(`"acceptEdits"`, `"bypassPermissions"`), `^Line 45, projects\[0\].defaults.mode: .*Bypass permissions`},
 		{edit(`"mode": "default"`, `"mode": "bypassPermissions"`), `^Line 82, pipelines\[0\].steps\[2\].mode: .*Bypass permissions`},
 		{edit(`steps.fix`, `steps.push`), `^Line 81, pipelines\[0\].steps\[2\].prompt: .*steps.push`},
+		{edit(`"atOnce"`, `"budget": {"dayUsd": "N/A"}, "atOnce"`), `budget.dayUsd: This must be a number`},
 		{edit(`"rounds": 2`, `"rounds": 0`), `^Line 74, pipelines\[0\].steps\[1\].review.rounds: .*needs a bound`},
 		{edit(`"Fix and lint"`, `"fix ci"`), `^Line 56, pipelines\[0\].name: .*built in`},
 		{edit(`"pipelines": [`, `"pipelines": [{"name": "Empty", "steps": []},`), `^Line 54, pipelines\[0\].steps: .*no steps`},
@@ -397,6 +409,9 @@ func TestImportingTwiceChangesNothingAndTheBackupLeadsBack(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(fixture(f))
+	withMacros, err := ReadFile("testdata/version-2.json")
+	require.NoError(f, err)
+	f.Add(withMacros)
 	f.Add(`{"format":"switchboard-settings","version":1,"triggers":[{"project":"api","filter":{"kind":"ci"},"prompt":"Go"}],"folders":[{"project":"api","path":"~/code/api"}]}`)
 	f.Add(`{"format":"switchboard-settings","version":1,"projects":[null],"settings":null}`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -413,6 +428,11 @@ func FuzzParse(f *testing.F) {
 		require.NoError(t, here.Settings.Validate())
 		for _, p := range here.Pipelines {
 			require.Equal(t, p.Has(pipeline.Command), p.Unapproved)
+		}
+		for _, saved := range first.SaveTriggers {
+			for _, s := range saved.Draft.Steps {
+				require.Equal(t, s.Kind == macro.Command, s.Unapproved)
+			}
 		}
 		for _, p := range here.Projects {
 			require.Zero(t, p.Resolve().Commands)

@@ -4,6 +4,7 @@ import { checkView, expect, test } from "./fixture";
 
 test("settings are exported, previewed and imported, and commands wait", async ({ page, stage, project, open }) => {
   await stage.call("projects.update", { id: project.id, commands: { install: "npm ci", test: "", build: "" } });
+  await stage.call("servers.add", { name: "notes", command: ["notes-mcp"], env: [], headers: [] });
   await open({ page: "settings" });
   await page.getByRole("button", { name: "Export…" }).click();
   const dialog = page.getByRole("dialog");
@@ -12,7 +13,10 @@ test("settings are exported, previewed and imported, and commands wait", async (
   const download = page.waitForEvent("download");
   await dialog.getByRole("button", { name: "Export" }).click();
   const file = JSON.parse(readFileSync(await (await download).path(), "utf8"));
-  expect(Object.keys(file)).toEqual(["format", "version", "settings", "folders", "projects", "pipelines", "triggers"]);
+  expect(Object.keys(file).sort().join(" ")).toBe(
+    "folders format pipelines projects servers settings triggers version",
+  );
+  expect(file.servers).toEqual([{ name: "notes", command: ["notes-mcp"] }]);
 
   async function pick(content: unknown) {
     const chooser = page.waitForEvent("filechooser");
@@ -38,7 +42,8 @@ test("settings are exported, previewed and imported, and commands wait", async (
     settings: { ...file.settings, autoPerDay: 200, editor: "zed --wait" },
     folders: [{ project: "api", path: "~/elsewhere/api" }],
     projects: [{ name: "api", commands: { install: "npm ci && npm run setup" } }],
-    triggers: [bugs],
+    servers: [{ name: "notes", command: ["notes-mcp", "--write"], env: [{ name: "API_KEY", secret: true }] }],
+    triggers: [bugs, { name: "Tidy", filter: { kind: "hand" }, steps: [{ kind: "command", command: "true" }] }],
   });
   await expect(dialog.getByRole("list", { name: "Warnings" })).toContainText("a day rises from 50 to 200");
   await expect(submit).toBeDisabled();
@@ -49,6 +54,7 @@ test("settings are exported, previewed and imported, and commands wait", async (
   await folder.fill(stage.checkout);
   await folder.press("Enter");
   await expect(dialog.getByRole("region", { name: "Triggers" })).toContainText("api › Bugs");
+  await expect(dialog.getByRole("region", { name: "MCP servers" })).toContainText("--write");
   await dialog.getByRole("switch", { name: "Use as my editor" }).click();
   await expect(dialog.getByRole("region", { name: "Settings" })).toContainText("zed --wait");
   await checkView(page, "import");
@@ -57,6 +63,9 @@ test("settings are exported, previewed and imported, and commands wait", async (
   await expect(dialog).toContainText(/To go back.*backups.settings-/);
   await dialog.getByRole("button", { name: "Done" }).click();
   await expect(page.getByRole("textbox", { name: "Editor" })).toHaveValue("zed --wait");
+  await expect(page.getByRole("listitem", { name: "notes" })).toContainText("Awaits approval");
+  await open({ page: "macros" });
+  await expect(page.getByRole("article", { name: "Tidy" })).toContainText("does not run until you approve it");
 
   await open({ page: "project", id: project.id, tab: "triggers" });
   await expect(page.getByText("Imported. Check it, then resume.")).toBeVisible();

@@ -6,9 +6,9 @@ import { Dialog } from "@/ui/Dialog";
 import { FieldError } from "@/ui/Field";
 import { toast } from "@/ui/toast";
 import { saveFile } from "./files";
-import { SectionPicker } from "./SectionPicker";
+import { SectionPicker, sectionLabels } from "./SectionPicker";
 
-const all: SectionName[] = ["settings", "profiles", "projects", "pipelines", "triggers"];
+const all = Object.keys(sectionLabels) as SectionName[];
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
   const [sections, setSections] = useState(all);
@@ -40,8 +40,8 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
     >
       <div className="flex flex-col gap-3.5">
         <p className="text-muted">
-          Projects take their defaults and commands along, and Triggers includes schedules. Sessions, approvals and
-          logins stay on this computer.
+          Projects take their defaults and commands along, and Triggers includes schedules. Sessions, approvals, logins
+          and servers’ secrets stay on this computer.
         </p>
         <SectionPicker among={all} value={sections} onChange={setSections} />
         <FieldError error={save.error ? toFault(save.error).message : undefined} />

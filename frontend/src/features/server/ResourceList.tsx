@@ -38,7 +38,7 @@ export function ResourceList({ server, typed, patterns, onPick }: ResourceListPr
   const templates = fitting.filter(({ template }) => template);
   const shown = [...fitting.filter(({ template }) => !template).slice(0, most), ...templates.slice(0, most)];
   return (
-    <ul aria-label={`Resources of ${server}`} className="max-h-44 overflow-y-auto rounded-control border p-1">
+    <ul aria-label={`Resources of ${server}`} className="max-h-47 overflow-y-auto rounded-control border p-1">
       {shown.map(({ uri, name, description, mime, template }) => (
         <li key={uri}>
           <button

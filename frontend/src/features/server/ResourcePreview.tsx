@@ -66,7 +66,8 @@ export function ResourcePreview({ query: { data, error, refetch }, pattern, onSh
         </Notice>
       ) : matches.length === 0 ? (
         <p className="p-2.5 text-muted text-sm">
-          Nothing that the server lists matches yet. A * stops at a slash, and ** does not.
+          Nothing that the server lists matches yet. To watch one that it does not list, such as a template’s, put a
+          value in place of each *. A * stops at a slash, and ** does not.
         </p>
       ) : (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit gives the focus to no scrolling box by itself
