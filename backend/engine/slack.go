@@ -107,18 +107,18 @@ func (e *Engine) ConnectSlack(ctx context.Context, in ConnectSlack) (chat.Setup,
 	return e.Slack(ctx, None{})
 }
 
-func (e *Engine) slackClient(ctx context.Context) (chat.Setup, *slackapi.Client, error) {
+func (e *Engine) slackClient(ctx context.Context) (*slackapi.Client, error) {
 	setup, err := e.store.Slack()
 	if err != nil || setup.ID == "" {
-		return setup, nil, cmp.Or(err, errNoSlack)
+		return nil, cmp.Or(err, errNoSlack)
 	}
 	tokens, err := setup.Tokens(ctx)
-	return setup, slackapi.New(setup.Address, tokens), err
+	return slackapi.New(setup.Address, tokens), err
 }
 
 // TestSlack tries the tokens that are kept. If they work, a connection that had failed is tried again.
 func (e *Engine) TestSlack(ctx context.Context, _ None) (Done, error) {
-	_, client, err := e.slackClient(ctx)
+	client, err := e.slackClient(ctx)
 	if err != nil {
 		return Done{}, err
 	}
@@ -203,7 +203,7 @@ func (e *Engine) NotifyInSlack(ctx context.Context, in NotifyInSlack) (chat.Setu
 	to, wrong := setup.Destination(in.To)
 	if err = cmp.Or(err, wrong); err == nil && to != "" {
 		var client *slackapi.Client
-		if _, client, err = e.slackClient(ctx); err == nil {
+		if client, err = e.slackClient(ctx); err == nil {
 			_, err = client.Send(ctx, noticePost(to, "Switchboard's notifications come here from now on."), "")
 		}
 	}

@@ -77,7 +77,7 @@ func TestChatCommandsWorkThroughOperationsAlone(t *testing.T) {
 			continue
 		}
 		var needed []string
-		for _, flag := range strings.Fields(flags) {
+		for flag := range strings.FieldsSeq(flags) {
 			require.NotNil(t, cmd.Flags().Lookup(flag), "%s --%s", name, flag)
 			if flag == "prompt" || flag == "task" {
 				needed = []string{"--" + flag, "words"}

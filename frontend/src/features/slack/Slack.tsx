@@ -58,7 +58,7 @@ function Connection({ setup, onChange }: { setup: Setup; onChange: () => void })
   const { label, tone } = states[setup.state];
   return (
     <div>
-      <Row label={`@${setup.botName} in ${setup.team}`} hint="Invite it to a channel, or message it.">
+      <Row label={`@${setup.botName} in ${setup.team}`} hint="Mention it, or message it.">
         <div className="flex shrink-0 items-center gap-2">
           <Pill tone={tone}>{label}</Pill>
           <Button busy={test.isPending} onClick={() => test.mutate({})}>
