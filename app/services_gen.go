@@ -767,6 +767,11 @@ func (s *TriggersService) Activity(in json.RawMessage) (json.RawMessage, error) 
 	return s.call("triggers.activity", in)
 }
 
+// Backtest says what a trigger, or a draft of one, would have done over the last days of real history.
+func (s *TriggersService) Backtest(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("triggers.backtest", in)
+}
+
 // Check checks a trigger now.
 func (s *TriggersService) Check(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.check", in)
@@ -802,6 +807,11 @@ func (s *TriggersService) Preview(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.preview", in)
 }
 
+// Prompt returns the text that an agent would get for an event of a backtest.
+func (s *TriggersService) Prompt(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("triggers.prompt", in)
+}
+
 // Restore undoes the deletion of a trigger.
 func (s *TriggersService) Restore(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.restore", in)
@@ -812,9 +822,19 @@ func (s *TriggersService) Resume(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.resume", in)
 }
 
+// Trial starts a session for an event of a backtest, which writes nothing to GitHub.
+func (s *TriggersService) Trial(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("triggers.trial", in)
+}
+
 // Update changes a trigger.
 func (s *TriggersService) Update(in json.RawMessage) (json.RawMessage, error) {
 	return s.call("triggers.update", in)
+}
+
+// Why says why an issue, a pull request or a run did or did not start.
+func (s *TriggersService) Why(in json.RawMessage) (json.RawMessage, error) {
+	return s.call("triggers.why", in)
 }
 
 // WorktreesService is bound to the window.

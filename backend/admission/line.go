@@ -113,3 +113,6 @@ func (l *Line) remove(subject string) (removed []trigger.Event) {
 	})
 	return removed
 }
+
+// Return puts back an event whose session was withdrawn, however many wait.
+func (l *Line) Return(e trigger.Event) { l.insert(e) }

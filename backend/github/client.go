@@ -41,6 +41,7 @@ type Client struct {
 	account            atomic.Pointer[account]
 	meter              meter
 	repositories       sync.Map // owner/name → tagged
+	archives           sync.Map // owner/name → *archive
 }
 
 // Answer describes a successful reply.

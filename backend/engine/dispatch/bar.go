@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"switchboard/backend/admission"
+	"switchboard/backend/stamp"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
 )
@@ -11,31 +12,33 @@ func bar(tx *store.Tx, t trigger.Trigger, e *trigger.Event) (string, error) {
 	if t.Paused {
 		return wasPaused, nil
 	}
-	if err := attach(tx, t, e); err != nil || e.Attached {
-		return admission.Attached, err
-	}
-	taken, err := Busy(tx.Queries, t, *e)
-	if err == nil && !taken && e.Kind.Exclusive() && t.Starts().HasSession() {
-		taken, err = tx.SubjectWaits(e.Subject, t.ID)
-	}
-	if err != nil || taken {
-		return admission.Taken, err
-	}
-	if e.Kind.OnCards() {
-		last, err := tx.LastWork(t.ID, e.Subject)
-		if reason := admission.Cooling(last.Open, last.EndedAt, e.At); err != nil || reason != "" {
-			return reason, err
-		}
-	}
-	if t.Job != nil {
-		return jobCap(tx, t)
-	}
-	return "", nil
+	return admission.Bar(t.Draft, e, facts{tx, t})
 }
+
+// facts implements admission.Facts with the store.
+type facts struct {
+	tx *store.Tx
+	t  trigger.Trigger
+}
+
+func (f facts) Attach(e *trigger.Event) error { return attach(f.tx, f.t, e) }
+
+func (f facts) Busy(e trigger.Event) (bool, error) { return Busy(f.tx.Queries, f.t, e) }
+
+func (f facts) WaitsElsewhere(subject string) (bool, error) {
+	return f.tx.SubjectWaits(subject, f.t.ID)
+}
+
+func (f facts) LastWork(subject string) (bool, stamp.Time, error) {
+	last, err := f.tx.LastWork(f.t.ID, subject)
+	return last.Open, last.EndedAt, err
+}
+
+func (f facts) JobCap() (string, error) { return jobCap(f.tx, f.t) }
 
 // Busy reports whether an event would start a session for a subject that already has the one that it may have.
 func Busy(q store.Queries, t trigger.Trigger, e trigger.Event) (bool, error) {
-	if !e.Kind.Exclusive() || !t.Starts().HasSession() {
+	if !admission.OneSession(t.Draft, e) {
 		return false, nil
 	}
 	return q.SubjectBusy(e.Subject)

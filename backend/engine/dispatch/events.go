@@ -131,19 +131,12 @@ func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, err
 		if err != nil {
 			return nil, err
 		}
-		busy, err := Busy(tx.Queries, t, e)
-		if err == nil {
-			err = attach(tx, t, &e)
-		}
-		switch {
+		switch e.Reason, err = admission.BarTurn(&e, facts{tx, t}); {
 		case err != nil:
-		case e.Attached:
+		case e.Reason != "":
 			line.Busy--
-			e.State, e.Reason = trigger.Skipped, admission.Attached
+			e.State = trigger.Skipped
 			err = tx.MoveEvent(e)
-		case busy:
-			line.Busy--
-			err = Skip(tx, e, admission.Taken)
 		default:
 			err = d.claimOrSkip(tx, t, line, e)
 		}
@@ -195,10 +188,7 @@ func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event
 	e.State, e.Reason, e.ByHand, e.Attached = trigger.Started, "", false, false
 	if kind := t.Starts(); kind.HasSession() {
 		e.State = trigger.Queued
-		e.SessionID, err = d.Claim(tx, Order{
-			Start: start, Title: e.Found.SessionTitle, BranchHint: e.Found.BranchHint, Base: e.Found.Base, ForkPull: e.Found.ForkPull,
-			AnyBase: e.Kind.Exclusive() && strings.Contains(e.URL, "/issues/"), Runs: t.Runs, Prompt: prompt.Fill(t.Prompt, e.Found.Fields),
-		})
+		e.SessionID, err = d.Claim(tx, OrderFor(t.Draft, e.Found, start))
 	} else {
 		start.ID, start.Kind, start.CreatedAt = store.NewID(), kind, tx.Now
 		e.StartID, e.StartKind = start.ID, kind
@@ -208,6 +198,14 @@ func (d *Dispatcher) ClaimEvent(tx *store.Tx, t trigger.Trigger, e trigger.Event
 		return e, err
 	}
 	return e, tx.MoveEvent(e)
+}
+
+// OrderFor is the session that a trigger makes of what its source found.
+func OrderFor(d trigger.Draft, f source.Event, start session.Start) Order {
+	return Order{
+		Start: start, Title: f.SessionTitle, BranchHint: f.BranchHint, Base: f.Base, ForkPull: f.ForkPull,
+		AnyBase: d.Filter.Kind.Exclusive() && strings.Contains(f.URL, "/issues/"), Runs: d.Runs, Prompt: prompt.Fill(d.Prompt, f.Fields),
+	}
 }
 
 func claimWithoutSession(tx *store.Tx, t trigger.Trigger, e trigger.Event, start session.Start) error {

@@ -30,15 +30,16 @@ const (
 
 // Source finds failed runs.
 type Source struct {
-	hub  *github.Hub
-	list *repolist.List
+	hub   *github.Hub
+	list  *repolist.List
+	grace time.Duration
 }
 
 var _ source.Source = (*Source)(nil)
 
 // New makes the source.
 func New(hub *github.Hub) *Source {
-	return &Source{hub: hub, list: repolist.New(hub, runList)}
+	return &Source{hub: hub, list: repolist.New(hub, runList), grace: triageGrace}
 }
 
 type state struct {
@@ -246,15 +247,33 @@ func (r *reading) workflow(run run) string {
 	return cmp.Or(r.state.Names[run.WorkflowID], run.Name, run.file())
 }
 
-func (r *reading) picks(watch source.Watch, run run) bool {
-	if watch.Filter.CI.Mine && !strings.EqualFold(run.Actor.Login, r.me) {
-		return false
-	}
+// part is one part of a filter.
+type part int
+
+const (
+	noPart part = iota
+	branchPart
+	workflowPart
+	minePart
+)
+
+// fails returns the part of a watch's filter that leaves a run out, whatever its conclusion.
+func (r *reading) fails(watch source.Watch, run run) part {
 	names := watch.Filter.CI.Workflows
-	return run.Branch == r.branch(watch) && (len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
+	switch {
+	case run.Branch != r.branch(watch):
+		return branchPart
+	case len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
 		return strings.EqualFold(name, r.workflow(run)) || strings.EqualFold(name, run.file())
-	}))
+	}):
+		return workflowPart
+	case watch.Filter.CI.Mine && !strings.EqualFold(run.Actor.Login, r.me):
+		return minePart
+	}
+	return noPart
 }
+
+func (r *reading) picks(watch source.Watch, run run) bool { return r.fails(watch, run) == noPart }
 
 func (r *reading) events() map[string][]source.Event {
 	slices.SortFunc(r.failed, func(a, b run) int { return cmp.Or(a.UpdatedAt.Compare(b.UpdatedAt), cmp.Compare(a.ID, b.ID)) })

@@ -30,6 +30,7 @@ type run struct {
 	Branch     string    `json:"head_branch"`
 	Commit     string    `json:"head_sha"`
 	URL        string    `json:"html_url"`
+	CreatedAt  time.Time `json:"created_at"`
 	UpdatedAt  time.Time `json:"updated_at"`
 	// Actor set off the first attempt, and stays the same when someone else re-runs it.
 	Actor    github.User `json:"actor"`

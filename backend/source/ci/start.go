@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/sync/errgroup"
@@ -40,11 +40,9 @@ func (s *Source) Recheck(ctx context.Context, about source.About) (string, error
 	if err != nil {
 		return "", err
 	}
-	address := fmt.Sprintf("%s/actions/workflows/%d/runs?per_page=30&exclude_pull_requests=true&branch=%s",
-		github.RepoPath(about.Repo.Name), d.Workflow, url.QueryEscape(about.Event.Base))
 	var page runPage
 	// A 404 is also how a loss of access looks, so it proves nothing about the workflow.
-	if _, err := s.hub.Client(about.Repo.Host).Get(ctx, address, "", &page); err != nil && !github.Gone(err) {
+	if _, err := s.hub.Client(about.Repo.Host).Get(ctx, workflowRuns(about, d), "", &page); err != nil && !github.Gone(err) {
 		return "", err
 	}
 	return passedIn(page.Runs, about.Event, d), nil
@@ -73,27 +71,39 @@ type jobPage struct {
 }
 
 type job struct {
-	ID         int64  `json:"id"`
-	Name       string `json:"name"`
-	Conclusion string `json:"conclusion"`
-	Steps      []struct {
+	ID          int64     `json:"id"`
+	Name        string    `json:"name"`
+	Conclusion  string    `json:"conclusion"`
+	Attempt     int       `json:"run_attempt"`
+	CompletedAt time.Time `json:"completed_at"`
+	Steps       []struct {
 		Name       string `json:"name"`
 		Conclusion string `json:"conclusion"`
 	} `json:"steps"`
 }
 
-// Context returns the end of the failed jobs' logs. The limits are for all of them together.
+// Context returns the triage and the end of the failed jobs' logs. The limits are for all of them together.
 func (s *Source) Context(ctx context.Context, about source.About) (source.Context, error) {
 	d, err := detailOf(about)
 	if err != nil {
 		return source.Context{}, err
 	}
 	client, repo := s.hub.Client(about.Repo.Host), github.RepoPath(about.Repo.Name)
+	aside, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	around := make(chan triage, 1)
+	go func() { around <- readTriage(aside, client, about, d) }()
 	jobs, err := failedJobs(ctx, client, repo, d)
 	if err != nil {
 		return source.Context{}, err
 	}
-	return logsOf(ctx, client, repo, jobs)
+	found, err := logsOf(ctx, client, repo, jobs)
+	if err != nil {
+		return source.Context{}, err
+	}
+	defer time.AfterFunc(s.grace, giveUp).Stop()
+	found.Text = (<-around).text(jobs) + found.Text
+	return found, nil
 }
 
 func logsOf(ctx context.Context, client *github.Client, repo string, jobs []job) (source.Context, error) {
@@ -198,6 +208,9 @@ func (j job) heading() string {
 		if failed(step.Conclusion, true) {
 			return heading + "\nStep: " + repolist.Line(step.Name)
 		}
+	}
+	if failed(j.Conclusion, false) {
+		return heading + "\nInfrastructure failure: no step failed. The runner or GitHub is the likely cause, not the code."
 	}
 	return heading
 }

@@ -25,7 +25,7 @@ func triggerCommands() *cobra.Command {
 	return completeIDs(group("trigger", "Say when sessions start by themselves",
 		createTrigger(), previewSchedule(), listTriggers(),
 		command("show ID", "Show a trigger", byID(api.GetTrigger), showTrigger),
-		editTrigger(), triggerActivity(),
+		editTrigger(), triggerActivity(), triggerBacktest(), triggerWhy(), triggerPrompt(), triggerTrial(),
 		command("pause ID", "Turn a trigger off", byID(api.PauseTrigger), triggerWas("Paused")),
 		command("resume ID", "Turn a trigger on, marking what is there as seen", func(c *call) (trigger.Trigger, error) {
 			return c.checked(do(c, api.ResumeTrigger, c.ref()))

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { type Trigger, useOp } from "@/api";
+import { WhyBox } from "@/features/backtest/WhyBox";
 import { Dialog } from "@/ui/Dialog";
 import { Segmented } from "@/ui/Segmented";
 import { Loaded } from "@/ui/States";
@@ -34,6 +35,7 @@ export function ActivityDialog({ trigger, onClose }: { trigger: Trigger; onClose
             </>
           )}
         </Loaded>
+        <WhyBox trigger={trigger} />
       </div>
     </Dialog>
   );

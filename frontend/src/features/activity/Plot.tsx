@@ -11,7 +11,9 @@ const outcomes = [
 
 const startsOf = (day: ActivityDay) => outcomes.reduce((sum, { key }) => sum + day[key], 0);
 
-const dayName = (date = "") => new Date(`${date}T12:00`).toLocaleDateString([], { month: "short", day: "numeric" });
+/** Such as "Jan 7". */
+export const dayName = (date = "") =>
+  new Date(`${date}T12:00`).toLocaleDateString([], { month: "short", day: "numeric" });
 
 /** Starts by what came of them, and spend, a bar to a day. */
 export function Plot({ days }: { days: ActivityDay[] }) {
@@ -47,14 +49,15 @@ export function Plot({ days }: { days: ActivityDay[] }) {
   );
 }
 
-interface BarsProps {
-  days: ActivityDay[];
+interface BarsProps<Day> {
+  days: Day[];
   height: number;
   format: (value: number) => string;
-  parts: (day: ActivityDay) => [colour: string, value: number][];
+  parts: (day: Day) => [colour: string, value: number][];
 }
 
-function Bars({ days, height, format, parts }: BarsProps) {
+/** A stacked bar to a day. */
+export function Bars<Day extends { date: string }>({ days, height, format, parts }: BarsProps<Day>) {
   const bars = days.map((day) => {
     const sum = parts(day).reduce((sum, [, value]) => sum + value, 0);
     return { day, sum, words: `${dayName(day.date)}: ${format(sum)}` };

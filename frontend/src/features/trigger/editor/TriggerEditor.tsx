@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { useRef, useState } from "react";
 import { type Project, type SourceFilter, type SourceKind, type Trigger, type TriggerDraft, useOp } from "@/api";
+import { BacktestSection } from "@/features/backtest/BacktestSection";
 import { PipelinesDialog } from "@/features/pipeline/Pipelines";
 import { Button, IconButton } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
@@ -93,7 +94,8 @@ export function TriggerEditor({ project: given, trigger, start, onSaved, onClose
       width={720}
       initialFocus={() => form.current?.querySelector<HTMLElement>(firstFocus.current) ?? true}
       onClose={leave}
-      onSubmit={submit}
+      // Keys in a dialog on top of this one pass through here too.
+      onSubmit={() => form.current?.parentElement?.contains(document.activeElement) && submit()}
     >
       <form
         ref={form}
@@ -177,6 +179,7 @@ export function TriggerEditor({ project: given, trigger, start, onSaved, onClose
               }}
             />
           </Sections>
+          {kind !== "hand" && <BacktestSection project={projectId} draft={effective} />}
         </div>
 
         {fault && !placed.test(fault.field ?? "") && (
