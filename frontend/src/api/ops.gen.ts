@@ -119,7 +119,20 @@ export interface AskAway {
   since?: string;
 }
 
+export interface AskBacktest {
+  id?: string;
+  project?: string;
+  draft?: TriggerDraft;
+  days?: number;
+  step?: number;
+}
+
 export type AskKind = "permission" | "question" | "plan" | "continue" | "step" | "tests" | "push";
+
+export interface AskWhy {
+  id: string;
+  what: string;
+}
 
 export interface Attempt {
   id: string;
@@ -145,6 +158,21 @@ export interface Away {
   troubled: Trigger[];
 }
 
+export interface Backtest {
+  reading?: Headway;
+  from?: string;
+  to?: string;
+  ranOut?: string;
+  wouldStart: number;
+  wouldSkip: number;
+  wouldWait: number;
+  days: Daily[];
+  busiest?: Daily;
+  costUsd?: number;
+  assumed: string[];
+  events: Decided[];
+}
+
 export interface BackupChange {
   action: ChangeAction;
   name: string;
@@ -162,6 +190,11 @@ export interface Board {
 export interface BoardStatus {
   id: string;
   name: string;
+}
+
+export interface Briefed {
+  text: string;
+  distrust?: string;
 }
 
 export interface Budget {
@@ -326,10 +359,27 @@ export interface CreateTrigger {
 
 export type Cut = "denied" | "interrupted";
 
+export interface Daily {
+  date: string;
+  started: number;
+  skipped: number;
+}
+
 export interface DatabaseBackup {
   path: string;
   at: string;
   bytes: number;
+}
+
+export interface Decided {
+  key: string;
+  title: string;
+  label: string;
+  url: string;
+  at: string;
+  state: EventState;
+  reason: string;
+  startedAt?: string;
 }
 
 export interface Decision {
@@ -473,6 +523,11 @@ export interface HandOver {
   on: boolean;
   folder: string;
   problem?: string;
+}
+
+export interface Headway {
+  entries: number;
+  percent: number;
 }
 
 export interface HearInSlack {
@@ -877,6 +932,14 @@ export interface Overrides {
 }
 
 export type PassState = "due" | "running" | "passed" | "failed" | "skipped" | "dropped";
+
+export interface PastEvent {
+  id?: string;
+  project?: string;
+  draft?: TriggerDraft;
+  days?: number;
+  key: string;
+}
 
 export interface Person {
   id: string;
@@ -1629,6 +1692,15 @@ export interface StartSession {
   queue?: boolean;
 }
 
+export interface StartTrial {
+  id?: string;
+  project?: string;
+  draft?: TriggerDraft;
+  days?: number;
+  key: string;
+  force?: boolean;
+}
+
 export interface StateLabels {
   working: string;
   needsInput: string;
@@ -1873,6 +1945,14 @@ export interface Variable {
 
 export interface Viewing {
   session: string;
+}
+
+export interface Why {
+  title: string;
+  url: string;
+  started: boolean;
+  answer: string;
+  event?: TriggerEvent;
 }
 
 export interface Workload {
@@ -2194,6 +2274,8 @@ export interface Operations {
   "tokens.revoke": { in: Ref; out: Token };
   /** Gives a trigger's starts, outcomes and spend by day, and says when it was listening. */
   "triggers.activity": { in: AskActivity; out: Activity };
+  /** Says what a trigger, or a draft of one, would have done over the last days of real history. */
+  "triggers.backtest": { in: AskBacktest; out: Backtest };
   /** Checks a trigger now. */
   "triggers.check": { in: Ref; out: Checked };
   /** Makes a trigger of any kind. One from anyone but the user is off until the user turns it on. */
@@ -2208,12 +2290,18 @@ export interface Operations {
   "triggers.pause": { in: Ref; out: Trigger };
   /** Names a schedule and gives its next three times. */
   "triggers.preview": { in: ScheduleFilter; out: SchedulePreview };
+  /** Returns the text that an agent would get for an event of a backtest. */
+  "triggers.prompt": { in: PastEvent; out: Briefed };
   /** Undoes the deletion of a trigger. */
   "triggers.restore": { in: Ref; out: Trigger };
   /** Turns a trigger on, marking what is there as seen. */
   "triggers.resume": { in: Ref; out: Trigger };
+  /** Starts a session for an event of a backtest, which writes nothing to GitHub. */
+  "triggers.trial": { in: StartTrial; out: Session };
   /** Changes a trigger. */
   "triggers.update": { in: UpdateTrigger; out: Trigger };
+  /** Says why an issue, a pull request or a run did or did not start. */
+  "triggers.why": { in: AskWhy; out: Why };
   /** Saves and removes the worktrees of sessions that ended a while ago. */
   "worktrees.clean": { in: CleanWorktrees; out: Done };
   /** Lists worktrees with their sizes. */
@@ -2362,6 +2450,7 @@ export const operations = {
   "tokens.list": { service: "TokensService", method: "List", query: true, topics: ["tokens"] },
   "tokens.revoke": { service: "TokensService", method: "Revoke", query: false, topics: [] },
   "triggers.activity": { service: "TriggersService", method: "Activity", query: true, topics: ["coverage", "events", "sessions"] },
+  "triggers.backtest": { service: "TriggersService", method: "Backtest", query: true, topics: [] },
   "triggers.check": { service: "TriggersService", method: "Check", query: false, topics: [] },
   "triggers.create": { service: "TriggersService", method: "Create", query: false, topics: [] },
   "triggers.delete": { service: "TriggersService", method: "Delete", query: false, topics: [] },
@@ -2369,9 +2458,12 @@ export const operations = {
   "triggers.list": { service: "TriggersService", method: "List", query: true, topics: ["triggers", "checks", "events", "sessions"] },
   "triggers.pause": { service: "TriggersService", method: "Pause", query: false, topics: [] },
   "triggers.preview": { service: "TriggersService", method: "Preview", query: true, topics: [] },
+  "triggers.prompt": { service: "TriggersService", method: "Prompt", query: true, topics: [] },
   "triggers.restore": { service: "TriggersService", method: "Restore", query: false, topics: [] },
   "triggers.resume": { service: "TriggersService", method: "Resume", query: false, topics: [] },
+  "triggers.trial": { service: "TriggersService", method: "Trial", query: false, topics: [] },
   "triggers.update": { service: "TriggersService", method: "Update", query: false, topics: [] },
+  "triggers.why": { service: "TriggersService", method: "Why", query: true, topics: ["events"] },
   "worktrees.clean": { service: "WorktreesService", method: "Clean", query: false, topics: [] },
   "worktrees.list": { service: "WorktreesService", method: "List", query: true, topics: ["worktrees", "sessions"] },
   "worktrees.remove": { service: "WorktreesService", method: "Remove", query: false, topics: [] },
