@@ -1,7 +1,12 @@
 import { checkView, expect, model, test } from "./fixture";
 import { addTrigger, changeSettings, longTitle, narrow } from "./scenes";
 
-test("what happened meanwhile is summed up, and a trigger shows its activity", async ({ page, stage, project, open }) => {
+test("what happened meanwhile is summed up, and a trigger shows its activity", async ({
+  page,
+  stage,
+  project,
+  open,
+}) => {
   await open({ page: "away" });
   await expect(page.getByText("Nothing happened")).toBeVisible();
   await checkView(page, "away-empty");
@@ -27,7 +32,9 @@ test("what happened meanwhile is summed up, and a trigger shows its activity", a
   await open({ page: "project", id: project.id, tab: "triggers" });
   await page.getByRole("button", { name: "More for Issues for you" }).click();
   await page.getByRole("menuitem", { name: "Activity" }).click();
-  await expect(page.getByRole("region", { name: "Starts and spend" })).toContainText(/2 starts.*1 finished.*1 unfinished/);
+  await expect(page.getByRole("region", { name: "Starts and spend" })).toContainText(
+    /2 starts.*1 finished.*1 unfinished/,
+  );
   await expect(page.getByRole("list", { name: "Gaps" })).toContainText("Offline for");
   await checkView(page, "activity");
 });

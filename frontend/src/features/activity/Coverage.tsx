@@ -44,7 +44,7 @@ export function Coverage({ spans }: { spans: Span[] }) {
           {gaps.slice(0, shownGaps).map(({ state, from, to, caughtUp }) => (
             <li key={from} className="flex items-center gap-2 px-3 py-1.5">
               <span className={cx("size-2 rounded-xs", states[state].colour)} />
-              {states[state].label} for {age(from, Date.parse(to))}
+              {states[state].label} for {age(from, Date.parse(to)).replace(/^0s$/, "a moment")}
               <span className="flex-1 text-muted text-sm">from {clock(from)}</span>
               {caughtUp > 0 && <span className="text-sm">Caught up on {count(caughtUp, "event")}</span>}
             </li>

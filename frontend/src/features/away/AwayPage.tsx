@@ -42,7 +42,7 @@ function Summary({ away }: { away: Away }) {
         <Figure label="Finished" value={away.finished} tone="text-green" />
         <Figure label="Failed" value={away.failed} tone="text-red" />
         <Figure label="Needs you" value={away.needsYou} tone="text-amber" />
-        <Figure label="Estimated cost" value={dollars(away.costUsd)} />
+        <Figure label="Est. cost" value={dollars(away.costUsd)} />
       </dl>
       {besides.length > 0 && <p className="-mt-1.5 text-muted text-sm">Also {besides.join(", ")}.</p>}
       <Sessions title="Needs you" sessions={sessions.filter(needsYou)} />
