@@ -24,7 +24,10 @@ func allowing(rules ...string) func(*trigger.Draft) {
 // arrives checks a trigger and returns its newest event.
 func (w *world) arrives(t trigger.Trigger) trigger.Event {
 	w.t.Helper()
-	w.check(t)
+	// A look that came by itself may have found a loop already.
+	if _, err := api.CheckTrigger.Call(stage.User(w.t.Context()), w, engine.Ref{ID: t.ID}); err != nil {
+		require.ErrorContains(w.t, err, "is paused")
+	}
 	return do(w, api.ListEvents, engine.ListEvents{Trigger: t.ID}).Items[0]
 }
 

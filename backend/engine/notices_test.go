@@ -63,6 +63,6 @@ func TestNoticesThatACrashLeftBehindArriveAsOneForEachKind(t *testing.T) {
 
 	w.open()
 	w.notified("Paused")
-	require.Equal(t, []string{"3 sessions started", "Paused"}, w.titles())
-	require.Equal(t, "One · Two · Three", w.notified("started")[0].Body)
+	require.Equal(t, []string{"3 things have happened", "Paused"}, w.titles())
+	require.Equal(t, "One · Two · Three", w.notified("happened")[0].Body)
 }
