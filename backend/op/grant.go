@@ -17,7 +17,7 @@ const Anyone Grant = ""
 // The grants. The user holds all of them, and an agent Read and Propose. Anyone else holds what they were given.
 const (
 	Read Grant = "read"
-	// Propose makes things that do nothing until the user turns them on, turns things off, and changes the caller's own settings.
+	// Propose makes things that do nothing until the user turns them on, and turns things off.
 	Propose Grant = "propose"
 	// Start starts sessions, and sends to and stops them.
 	Start Grant = "session:write"
