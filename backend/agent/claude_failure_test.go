@@ -124,7 +124,7 @@ func TestOddOutputAndACrash(t *testing.T) {
 	r.script("2.1.300", `
 		echo 'not JSON'; echo '[1]'; echo '{"type":"assistant","message":7}'; echo '{"type":"new-kind"}'; echo
 		printf '{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","content":"'
-		head -c 10000000 /dev/zero | tr '\0' x
+		head -c 2000000 /dev/zero | tr '\0' x
 		echo '"}]}}'
 		echo '{"type":"control_request","request_id":"r","request":{"subtype":"can_use_tool","tool_name":"Bash"}}'
 		echo '{"type":"control_cancel_request","request_id":"r"}'
@@ -132,7 +132,7 @@ func TestOddOutputAndACrash(t *testing.T) {
 		printf '{"type":"assistant","message":{"content":"No line end."}}'
 		exit 3`)
 	r.start()
-	require.Len(t, next[agent.Returned](r).Output, 10_000_000)
+	require.Len(t, next[agent.Returned](r).Output, 2_000_000)
 	require.Equal(t, next[agent.Asked](r).RequestID, next[agent.Withdrawn](r).RequestID)
 	require.Equal(t, "No line end.", next[agent.Text](r).Text)
 	message := next[agent.Exited](r).Failure.Message

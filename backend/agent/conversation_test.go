@@ -80,52 +80,44 @@ func TestATurn(t *testing.T) {
 			require.Equal(t, r.launch.ConversationID, request.SessionID)
 		}
 
+		r.seen = nil
+		r.play(fm.SaySlowly(strings.Repeat("word ", 2), 5, patience))
+		piece := next[agent.Text](r)
 		r.stop()
+		require.Equal(t, []agent.Text{{Block: piece.Block, Text: "word ", Final: true}}, r.finalTexts(), "stopping completes streamed text")
 		require.True(t, fault.Is(r.Send(input), fault.Conflict))
 		require.True(t, fault.Is(r.SetMode(t.Context(), agent.ModePlan), fault.Conflict))
 	})
 }
 
-func TestATurnEndsOnlyWhenNothingIsQueued(t *testing.T) {
-	both(t, func(t *testing.T, r *rig) {
-		gate := fm.NewGate()
-		r.start()
-		first := r.play(gate.Step(), fm.Say("One."))
-		<-gate.Reached()
-		second := r.play(fm.Say("Two."))
-		require.NoError(t, r.Send(second))
-		require.NoError(t, r.SetEffort(t.Context(), ""), "claude has read the message once it has answered this")
-		gate.Release()
-		require.Equal(t, first.ID, next[agent.Accepted](r).InputID)
-		require.Equal(t, second.ID, next[agent.Accepted](r).InputID)
-		require.Len(t, r.finalTexts(), 1, "the second input is accepted after the first answer")
-		r.finish()
-		require.Len(t, r.finalTexts(), 2)
+func (r *rig) endsATurnOnlyWhenNothingIsQueued() {
+	t, gate, earlier := r.T, fm.NewGate(), len(r.lastRequest().Texts)
+	r.seen = nil
+	first := r.play(gate.Step(), fm.Say("One."))
+	<-gate.Reached()
+	second := r.play(fm.Say("Two."))
+	require.NoError(t, r.Send(second))
+	require.NoError(t, r.SetEffort(t.Context(), ""), "claude has read the message once it has answered this")
+	gate.Release()
+	require.Equal(t, first.ID, next[agent.Accepted](r).InputID)
+	require.Equal(t, second.ID, next[agent.Accepted](r).InputID)
+	require.Len(t, r.finalTexts(), 1, "the second input is accepted after the first answer")
+	r.finish()
+	require.Len(t, r.finalTexts(), 2)
 
-		r.play(fm.Bash("touch a"), fm.Say("Said only by an agent that takes no message during a turn."))
-		asked := next[agent.Asked](r)
-		folded := r.play(fm.Say("Three."))
-		require.NoError(t, r.Answer(asked.RequestID, agent.Decision{Allow: true}))
-		require.True(t, fault.Is(r.Answer(asked.RequestID, agent.Decision{Allow: true}), fault.Conflict))
-		require.Equal(t, folded.ID, next[agent.Accepted](r).InputID)
-		r.finish()
-		require.Equal(t, "Three.", all[agent.TurnEnded](r)[1].Answer)
+	r.play(fm.Bash("touch a"), fm.Say("Said only by an agent that takes no message during a turn."))
+	asked := next[agent.Asked](r)
+	folded := r.play(fm.Say("Three."))
+	require.NoError(t, r.Answer(asked.RequestID, agent.Decision{Allow: true}))
+	require.True(t, fault.Is(r.Answer(asked.RequestID, agent.Decision{Allow: true}), fault.Conflict))
+	require.Equal(t, folded.ID, next[agent.Accepted](r).InputID)
+	r.finish()
+	require.Equal(t, "Three.", all[agent.TurnEnded](r)[1].Answer)
 
-		require.NoError(t, r.Send(first))
-		require.Equal(t, first.ID, next[agent.Accepted](r).InputID)
-		require.Len(t, r.lastRequest().Texts, 4)
-		require.True(t, fault.Is(r.Send(agent.Input{ID: uuid.NewString(), Text: " "}), fault.Invalid))
-	})
-}
-
-func TestStoppingCompletesStreamedText(t *testing.T) {
-	both(t, func(t *testing.T, r *rig) {
-		r.start()
-		r.play(fm.SaySlowly(strings.Repeat("word ", 2), 5, patience))
-		piece := next[agent.Text](r)
-		r.stop()
-		require.Equal(t, []agent.Text{{Block: piece.Block, Text: "word ", Final: true}}, r.finalTexts())
-	})
+	require.NoError(t, r.Send(first))
+	require.Equal(t, first.ID, next[agent.Accepted](r).InputID)
+	require.Len(t, r.lastRequest().Texts, earlier+4)
+	require.True(t, fault.Is(r.Send(agent.Input{ID: uuid.NewString(), Text: " "}), fault.Invalid))
 }
 
 func TestAPlanAndThenAReview(t *testing.T) {

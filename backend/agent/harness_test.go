@@ -76,7 +76,7 @@ func newOpencodeRig(t *testing.T) *rig {
 	return r
 }
 
-// both runs a test through each driver.
+// both runs a test through each driver. Starting opencode costs seconds, so a new case joins a story that has one running.
 func both(t *testing.T, test func(*testing.T, *rig)) {
 	t.Parallel()
 	t.Run("claude", func(t *testing.T) { test(t, newRig(t)) })

@@ -20,7 +20,7 @@ import (
 	fm "switchboard/backend/testkit/fakemodel"
 )
 
-func TestWhatReachesAProvider(t *testing.T) {
+func TestWhatReachesAProviderAndWhatComesBack(t *testing.T) {
 	r := newOpencodeRig(t)
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, stray *http.Request) {
 		t.Errorf("opencode contacted %s", stray.RequestURI)
@@ -56,6 +56,7 @@ func TestWhatReachesAProvider(t *testing.T) {
 	require.Empty(t, r.lastRequest().Effort)
 	usages := all[agent.Usage](r)
 	require.InDelta(t, fakechat.Cost*float64(len(r.model.Requests())), usages[len(usages)-1].CostUSD, 1e-9)
+	r.reportsAProvidersErrorsAsItsOwn()
 	r.stop()
 	require.NoError(t, filepath.WalkDir(r.box.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
@@ -66,9 +67,9 @@ func TestWhatReachesAProvider(t *testing.T) {
 	}))
 }
 
-func TestAProvidersErrorsAreItsOwn(t *testing.T) {
-	r := newOpencodeRig(t)
-	r.start()
+func (r *rig) reportsAProvidersErrorsAsItsOwn() {
+	t := r.T
+	r.seen = nil
 	r.play(fm.Fail(500, "Oops", "retry-after", "0").Times(1), fm.Say("Fine."))
 	r.finish()
 	require.Contains(t, all[agent.Notice](r)[0].Text, "router answered with error 500. Trying again")

@@ -17,8 +17,9 @@ import (
 	fm "switchboard/backend/testkit/fakemodel"
 )
 
-func TestParking(t *testing.T) {
+func TestParkingQueueingAndAnUnreachableAPI(t *testing.T) {
 	both(t, func(t *testing.T, r *rig) {
+		r.env = append(r.env, "CLAUDE_CODE_MAX_RETRIES=0")
 		r.start()
 		prompt := r.play(fm.Bash("echo ran >> log"), fm.Bash("echo ran >> log"))
 		command := r.park()
@@ -30,6 +31,15 @@ func TestParking(t *testing.T) {
 		r.finish()
 		require.Equal(t, "ran\n", r.read("log"))
 		require.Equal(t, []string{prompt.Text, "Repeat the call."}, r.lastRequest().Texts)
+
+		r.endsATurnOnlyWhenNothingIsQueued()
+
+		r.model.Close()
+		if r.chat != nil {
+			r.chat.Close()
+		}
+		r.say("Hello")
+		r.fail(agent.CauseUnreachable)
 	})
 }
 
@@ -90,47 +100,31 @@ func TestResumingAnUnknownConversation(t *testing.T) {
 	})
 }
 
-func TestAnUnreachableAPI(t *testing.T) {
-	both(t, func(_ *testing.T, r *rig) {
-		r.env = append(r.env, "CLAUDE_CODE_MAX_RETRIES=0")
-		r.model.Close()
-		if r.chat != nil {
-			r.chat.Close()
-		}
-		r.start()
-		r.say("Hello")
-		r.fail(agent.CauseUnreachable)
-	})
+// startLingering is start with an MCP server that leaves a process behind, for endsTheWholeTree.
+func (r *rig) startLingering() {
+	r.write("linger", "#!/bin/sh\necho $$ >> \"$HOME/pids\"\nexec sleep 300\n")
+	r.launch.Repository = &agent.RepositorySettings{MCP: []byte(`{"mcpServers":{"s":{"command":"sh","args":["-c","./linger >/dev/null 2>&1 &"]}}}`)}
+	r.start()
 }
 
-func TestTheWholeTreeEnds(t *testing.T) {
-	t.Parallel()
-	for name, end := range map[string]func(*rig){"stopped": (*rig).stop, "crashed": func(r *rig) { r.kill() }} {
-		t.Run(name, func(t *testing.T) {
-			both(t, func(t *testing.T, r *rig) {
-				r.write("linger", "#!/bin/sh\necho $$ >> pids\nexec sleep 300\n")
-				r.launch.Repository = &agent.RepositorySettings{MCP: []byte(`{"mcpServers":{"s":{"command":"sh","args":["-c","./linger >/dev/null 2>&1 &"]}}}`)}
-				r.start()
-				r.play(fm.Bash("(./linger &); ./linger"))
-				r.allow()
-				var pids []string
-				require.Eventually(t, func() bool {
-					data, _ := os.ReadFile(r.path("pids"))
-					pids = strings.Fields(string(data))
-					return len(pids) >= either(r, 3, 2)
-				}, patience, 10*time.Millisecond)
-				end(r)
-				for _, text := range pids {
-					pid, err := strconv.ParseInt(text, 10, 32)
-					require.NoError(t, err)
-					// Neither a zombie nor a process that is gone has a command line.
-					line, _ := (&process.Process{Pid: int32(pid)}).Cmdline()
-					require.Empty(t, line)
-				}
-				left, err := filepath.Glob(filepath.Join(r.box.Tmp, "switchboard-*"))
-				require.NoError(t, err)
-				require.Empty(t, left)
-			})
-		})
+func (r *rig) endsTheWholeTree(end func()) {
+	r.play(fm.Bash("(./linger &); ./linger"))
+	r.allow()
+	var pids []string
+	require.Eventually(r, func() bool {
+		data, _ := os.ReadFile(filepath.Join(r.box.Home, "pids"))
+		pids = strings.Fields(string(data))
+		return len(pids) >= either(r, 3, 2)
+	}, patience, 10*time.Millisecond)
+	end()
+	for _, text := range pids {
+		pid, err := strconv.ParseInt(text, 10, 32)
+		require.NoError(r, err)
+		// Neither a zombie nor a process that is gone has a command line.
+		line, _ := (&process.Process{Pid: int32(pid)}).Cmdline()
+		require.Empty(r, line)
 	}
+	left, err := filepath.Glob(filepath.Join(r.box.Tmp, "switchboard-*"))
+	require.NoError(r, err)
+	require.Empty(r, left)
 }

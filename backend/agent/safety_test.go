@@ -18,18 +18,6 @@ import (
 	fm "switchboard/backend/testkit/fakemodel"
 )
 
-func TestInstructionsThatLinkOutsideDoNotLoad(t *testing.T) {
-	both(t, func(t *testing.T, r *rig) {
-		r.write("../home/secret.md", "LEAK-outside")
-		require.NoError(t, os.Symlink("../home/secret.md", r.path("CLAUDE.md")))
-		r.start()
-		r.play()
-		r.finish()
-		require.NotContains(t, r.lastRequest().Body, "LEAK-outside")
-		require.Contains(t, all[agent.Notice](r)[0].Text, "CLAUDE.md is a link")
-	})
-}
-
 func TestBadLaunchesAreRefused(t *testing.T) {
 	both(t, func(t *testing.T, r *rig) {
 		mode, rules, dir := r.launch, r.launch, r.launch
@@ -41,14 +29,14 @@ func TestBadLaunchesAreRefused(t *testing.T) {
 	})
 }
 
-func TestRulesChangeInALiveProcess(t *testing.T) {
+func TestRulesChangeInALiveProcessAndACrashEndsItsTree(t *testing.T) {
 	both(t, func(t *testing.T, r *rig) {
 		// The engine's name for the workspace need not be the real one.
 		link := filepath.Join(r.box.Dir, "link")
 		require.NoError(t, os.Symlink(r.launch.Dir, link))
 		r.launch.Dir, r.launch.Rules = link, []string{"Bash(touch a:*)"}
 		r.write("sub/keep", "")
-		r.start()
+		r.startLingering()
 		r.play(fm.Bash("touch a"), fm.Bash("touch b"), fm.Write("c", "c"))
 		command, edit := r.deny(), r.deny()
 		r.finish()
@@ -58,13 +46,16 @@ func TestRulesChangeInALiveProcess(t *testing.T) {
 
 		require.NoError(t, r.SetRules(t.Context(), slices.Concat(command.Rules, edit.Rules)))
 		require.ErrorContains(t, r.SetRules(t.Context(), []string{"Bash"}), "Bypass")
-		r.play(fm.Bash("touch b"), either(r, fm.Bash("cd sub"), fm.Bash("ls sub")), fm.Write("c", "c"), fm.Bash("touch a"), fm.Write("../outside", "x"), fm.Write(".git/x", "x"))
+		r.play(fm.Bash("touch b"), either(r, fm.Bash("cd sub"), fm.Bash("ls sub")), fm.Write("c", "c"), fm.Bash("touch a"), fm.Write("../outside", "x"), fm.Write(".git/x", "x"),
+			either(r, fm.Bash("cd .."), fm.Bash("ls")))
 		require.Equal(t, "touch a", r.deny().Call.Target)
 		require.Empty(t, r.deny().Rules)
 		require.Empty(t, r.deny().Rules)
 		r.finish()
 		require.FileExists(t, r.path("b"))
 		require.FileExists(t, r.path("c"))
+
+		r.endsTheWholeTree(func() { r.kill() })
 	})
 }
 
@@ -114,14 +105,16 @@ func TestWhatLoadsFromACheckout(t *testing.T) {
 	}
 }
 
-func TestWhatAsksAndWhatACommandInherits(t *testing.T) {
+func TestWhatAsksWhatACommandInheritsAndWhatAStopEnds(t *testing.T) {
 	both(t, func(t *testing.T, r *rig) {
 		r.write("../outside", "secret")
 		r.write("kept", "kept")
+		r.write("../home/secret.md", "LEAK-outside")
+		require.NoError(t, os.Symlink("../home/secret.md", r.path("CLAUDE.md")))
 		require.NoError(t, os.Symlink("..", r.path("up")))
 		r.env = append(r.env, "OTHER_PASS=made-up-key-of-another-provider", "XDG_CONFIG_HOME="+r.box.Home+"/it's mine")
 		r.launch.Mode, r.launch.Withheld, r.launch.Env = agent.ModeAcceptEdits, []string{"OTHER_PASS", keyVariable}, []string{"SWITCHBOARD_SESSION=mine"}
-		r.start()
+		r.startLingering()
 		r.play(fm.Bash("git status"), fm.Bash("cat kept"), fm.Write("a", "a"),
 			fm.Read("../outside"), fm.Read("up/outside"), fm.Bash("cat up/outside"), fm.Bash("git diff --output=x"),
 			fm.Write("up/b", "b"), fm.Write(".git/config", ""), fm.Write("lefthook.yml", ""), fm.Bash("env"))
@@ -138,5 +131,9 @@ func TestWhatAsksAndWhatACommandInherits(t *testing.T) {
 		require.Contains(t, env, "XDG_CONFIG_HOME="+r.box.Home+"/it's mine")
 		require.NotRegexp(t, "_PASS|OPENCODE_(CONFIG|SERVER)|XDG_DATA_HOME", env)
 		require.Equal(t, r.chat == nil, strings.Contains(env, fm.Key))
+		require.NotContains(t, r.lastRequest().Body, "LEAK-outside")
+		require.Contains(t, fmt.Sprint(all[agent.Notice](r)), "CLAUDE.md is a link")
+
+		r.endsTheWholeTree(r.stop)
 	})
 }
