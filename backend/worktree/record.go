@@ -48,6 +48,8 @@ type record struct {
 	// Head is the commit of a spare, and Installed the line that ran in it while what that brought still holds.
 	Head      string `json:"head,omitzero"`
 	Installed string `json:"installed,omitzero"`
+	// Resting sums up what git saw in a spare when it was left to wait.
+	Resting string `json:"resting,omitzero"`
 
 	id   string
 	repo git.Repo

@@ -2,7 +2,9 @@ package worktree
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,7 +65,7 @@ func Seal(ctx context.Context, repo git.Repo, id, installed string) error {
 			return err
 		}
 		r.Installed = installed
-		return r.rest()
+		return r.rest(ctx)
 	})
 }
 
@@ -82,8 +84,11 @@ func (r *record) settle(ctx context.Context) error {
 	return r.slow(ctx, "update-index", "-q", "--ignore-submodules", "--refresh", "--force-write-index")
 }
 
-// rest notes what is at the top of the folder, for Intact.
-func (r *record) rest() error {
+// rest notes what is at the top of the folder, for Intact, and how git sees it, for untouched.
+func (r *record) rest(ctx context.Context) (err error) {
+	if r.Resting, err = status(ctx, r.Path); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(r.Path)
 	if err != nil {
 		return err
@@ -96,6 +101,21 @@ func (r *record) rest() error {
 		return err
 	}
 	return r.enter(spare)
+}
+
+// status sums up a worktree's commit, and which files differ from it.
+func status(ctx context.Context, dir string) (string, error) {
+	out, err := git.Run(ctx, dir, "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=normal", "--ignore-submodules=none")
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(out))), err
+}
+
+// untouched is ErrStale if somebody has worked in a spare, which would pass for the next session's work.
+func untouched(ctx context.Context, dir, resting string) error {
+	now, err := status(ctx, dir)
+	if err == nil && now != resting {
+		return ErrStale
+	}
+	return err
 }
 
 func (r *record) list(names []string) error {
@@ -121,6 +141,9 @@ func MoveSpare(ctx context.Context, repo git.Repo, id, sha string) error {
 		if r.Phase != spare || !Intact(r.Path) {
 			return ErrStale
 		}
+		if err := untouched(ctx, r.Path, r.Resting); err != nil {
+			return err
+		}
 		way, err := r.wayTo(ctx, sha)
 		if err != nil || way.install || way.submodules {
 			return errors.Join(ErrStale, err)
@@ -134,7 +157,7 @@ func MoveSpare(ctx context.Context, repo git.Repo, id, sha string) error {
 		if _, err := git.Run(ctx, r.Path, "update-ref", "--no-deref", "HEAD", sha); err != nil {
 			return err
 		}
-		return r.rest()
+		return r.rest(ctx)
 	})
 }
 
@@ -195,11 +218,14 @@ func (r *record) adopt(ctx context.Context, spec Spec) error {
 	if r.Phase = scrap; !r.linked() || !Intact(r.Path) {
 		return ErrStale
 	}
+	// A session waits for this, so the files are looked at while the branch is made.
+	edited := make(chan error, 1)
+	go func(dir, resting string) { edited <- untouched(ctx, dir, resting) }(r.Path, r.Resting)
 	way, err := r.wayTo(ctx, spec.SHA)
-	if err != nil {
-		return err
+	if err == nil {
+		err = locked(ctx, "admin", r.repo.CommonDir, func() error { return r.claimBranch(ctx, spec, snapshot{}) })
 	}
-	if err := locked(ctx, "admin", r.repo.CommonDir, func() error { return r.claimBranch(ctx, spec, snapshot{}) }); err != nil {
+	if err := errors.Join(err, <-edited); err != nil {
 		return err
 	}
 	if err := r.move(ctx, spec.SHA, way); err != nil {

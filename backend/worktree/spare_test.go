@@ -54,6 +54,20 @@ func TestASpareKeepsItsInstallUnlessWhatItCameFromChanges(t *testing.T) {
 	}
 }
 
+func TestWorkDoneInASpareNeverReachesASession(t *testing.T) {
+	t.Parallel()
+	for _, work := range []string{"echo edited > a", "echo > stray", "echo edited > a; git commit -qam Mine"} {
+		t.Run(work, func(t *testing.T) {
+			s := newScene(t)
+			s.warm("mkdir ignored")
+			s.inTree(work)
+			require.ErrorIs(t, MoveSpare(t.Context(), s.repo, s.ID, s.SHA), ErrStale)
+			require.True(t, s.ensure().Made)
+			require.Equal(t, "## switchboard/fix\n"+s.SHA, s.inTree("git status --porcelain --branch; git rev-parse HEAD"))
+		})
+	}
+}
+
 func TestASparesSubmodulesAreThoseOfTheSessionsCommit(t *testing.T) {
 	s := newScene(t)
 	library := gittest.Repo(t, files{"version": "1"})

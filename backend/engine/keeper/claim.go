@@ -47,7 +47,7 @@ func (k *Keeper) claim(tx *store.Tx, place *Place, sha string) error {
 	}
 	picked, cold := s.Pick()
 	if place.ForkPull != 0 {
-		picked, cold = resident.Resident{}, "a fork's pull request never gets a resident"
+		picked, cold = resident.Resident{}, "a pull request that is closed or from a fork never gets a resident"
 	}
 	place.Workspace, err = tx.EditWorkspace(place.ID, func(w *workspace.Workspace) {
 		if w.BaseSHA = sha; onboarded {
@@ -72,7 +72,11 @@ func (k *Keeper) claim(tx *store.Tx, place *Place, sha string) error {
 }
 
 func binding(place *Place, sha, cold string) string {
-	where := fmt.Sprintf("%s · %s@%.7s", place.Project.Repo, place.Base, sha)
+	ref := place.Base
+	if place.ForkPull != 0 {
+		ref = fmt.Sprint("#", place.ForkPull)
+	}
+	where := fmt.Sprintf("%s · %s@%.7s", place.Project.Repo, ref, sha)
 	if cold != "" {
 		return "cold · " + cold + " · " + where
 	}

@@ -104,7 +104,7 @@ func (k *Keeper) Make(ctx context.Context, place *Place, sha string) error {
 	}
 	return k.Edit(place, func(w *workspace.Workspace) {
 		if tree.Made && w.Tree != "" && w.State == workspace.Planned {
-			w.Binding = binding(place, sha, "the resident's worktree could not be brought to this commit")
+			w.Binding = binding(place, sha, "the resident's worktree was edited, or could not be brought to this commit")
 		}
 		w.State, w.Branch, w.Furnished, w.Bytes = workspace.Ready, tree.Branch, false, 0
 	})
@@ -126,8 +126,8 @@ func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) 
 		notes = append(notes, session.Message{Text: unapproved.Error()})
 	case line == "" || line == worktree.Installed(place.Repo, place.TreeID()):
 	case k.rebuiltWithWork(ctx, place):
-		notes = append(notes, session.Message{Text: "The worktree was rebuilt, and nothing is installed in it. An install would run what Claude has edited, " +
-			"so it waits for you: run it from Changes, or allow it when Claude asks."})
+		notes = append(notes, session.Message{Text: "The worktree was rebuilt, and nothing is installed in it. An install would run what the agent has edited, " +
+			"so it waits for you: run it from Changes, or allow it when the agent asks."})
 	default:
 		doing("installing")
 		notes = append(notes, Run(ctx, place.Path, line, worktree.Patience))

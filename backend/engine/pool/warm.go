@@ -192,7 +192,7 @@ func (p *Pool) follow(ctx context.Context, of project.Project, r resident.Reside
 		return err
 	}
 	if err := worktree.MoveSpare(ctx, repo, r.Tree, reg.SHA); err != nil {
-		return p.evict(r, fmt.Sprintf("%s has moved to %.7s, which needs a new install.", reg.Ref, reg.SHA))
+		return p.evict(r, fmt.Sprintf("%s has moved to %.7s, and the worktree cannot follow without a new install.", reg.Ref, reg.SHA))
 	}
 	return p.Store.Write(func(tx *store.Tx) error {
 		return tx.EditResident(r, func(r *resident.Resident) error {
