@@ -58,21 +58,23 @@ type Use struct{ Agent, Model, Repo string }
 
 // Check refuses a use that is restricted to others. Of the entries that match, the most precise decide.
 func (r Restrictions) Check(who principal.Principal, use Use) error {
-	for _, used := range []struct {
-		name    string
-		entries []Restriction
-	}{
-		{use.Agent, entries("agent", r.Agents)}, {FullModel(use.Model), entries("model", r.Models)}, {use.Repo, entries("repository", r.Repos)},
-	} {
-		matching, most := slices.DeleteFunc(used.entries, func(e Restriction) bool { return !matches(e.pattern(), used.name) }), 0
-		for _, e := range matching {
-			most = max(most, e.precision())
-		}
-		for _, e := range matching {
-			if e.precision() == most && !e.Admits(who) {
-				return fault.New(fault.Forbidden, "The %s %s is restricted, and %s may not use it. Pick another, or have %[3]s added to %[4]q under restrictions in %[5]s.",
-					e.Kind, strings.TrimSpace(used.name), who, e.Name, FileName)
-			}
+	return cmp.Or(checkUse(who, use.Agent, entries("agent", r.Agents)), checkUse(who, FullModel(use.Model), entries("model", r.Models)), r.CheckRepo(who, use.Repo))
+}
+
+// CheckRepo is Check for work that has no agent.
+func (r Restrictions) CheckRepo(who principal.Principal, repo string) error {
+	return checkUse(who, repo, entries("repository", r.Repos))
+}
+
+func checkUse(who principal.Principal, name string, all []Restriction) error {
+	matching, most := slices.DeleteFunc(all, func(e Restriction) bool { return !matches(e.pattern(), name) }), 0
+	for _, e := range matching {
+		most = max(most, e.precision())
+	}
+	for _, e := range matching {
+		if e.precision() == most && !e.Admits(who) {
+			return fault.New(fault.Forbidden, "The %s %s is restricted, and %s may not use it. Pick another, or have %[3]s added to %[4]q under restrictions in %[5]s.",
+				e.Kind, strings.TrimSpace(name), who, e.Name, FileName)
 		}
 	}
 	return nil

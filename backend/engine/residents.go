@@ -10,6 +10,7 @@ import (
 	"switchboard/backend/engine/watch"
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
+	"switchboard/backend/principal"
 	"switchboard/backend/project"
 	"switchboard/backend/resident"
 	"switchboard/backend/secret"
@@ -205,6 +206,13 @@ func (e *Engine) BuildRepository(ctx context.Context, in ResidentRef) (RepoRun, 
 
 func (e *Engine) runInResident(ctx context.Context, in ResidentRef, name project.CommandName) (out RepoRun, err error) {
 	p, s, _, err := e.member(in)
+	if err != nil {
+		return out, err
+	}
+	file, err := e.config.File()
+	if err == nil {
+		err = file.Restrictions.CheckRepo(principal.From(ctx), p.Repo)
+	}
 	if err != nil {
 		return out, err
 	}

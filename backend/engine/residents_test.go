@@ -229,7 +229,7 @@ func TestCommandsFromAnyoneButTheUserWaitForApproval(t *testing.T) {
 	require.Equal(t, fault.Forbidden, fault.From(err).Kind)
 
 	w.quit()
-	w.write(filepath.Join(string(w.Home), "config.yaml"), "grants:\n  agent: [repo:write]\n")
+	w.write(filepath.Join(string(w.Home), "config.yaml"), "grants:\n  agent: [repo:write]\nrestrictions:\n  repos: {acme/api: [user]}\n")
 	w.open()
 	stage.Await(t, w.Stage, api.Status, engine.None{}, func(engine.Status) bool { return true })
 	given, err := api.OnboardRepo.Call(principal.With(t.Context(), principal.Agent), w, in)
@@ -241,4 +241,6 @@ func TestCommandsFromAnyoneButTheUserWaitForApproval(t *testing.T) {
 	do(w, api.ApproveCommand, engine.ApproveCommand{ID: acmeAPI, Command: project.Install, Line: "touch ran"})
 	require.FileExists(t, filepath.Join(w.repoSettles(resident.RepoWarm).Residents[0].Path, "ran"))
 	require.Contains(t, refused(w, api.TestRepo, engine.ResidentRef{Repo: acmeAPI}).Message, "not approved")
+	_, err = api.BuildRepo.Call(principal.With(t.Context(), principal.Agent), w, engine.ResidentRef{Repo: acmeAPI})
+	require.ErrorContains(t, err, "The repository acme/api is restricted")
 }
