@@ -54,8 +54,10 @@ func (Mode) Values() []Mode { return []Mode{ModeDefault, ModeAcceptEdits, ModePl
 type Launch struct {
 	// ConversationID is a UUID chosen by the engine before the first launch.
 	ConversationID string
-	Resume         bool
-	Dir            string
+	// Owner is the engine's session, which may have several conversations.
+	Owner  string
+	Resume bool
+	Dir    string
 	// ProfileDir, Model and Effort are empty for the program's own default.
 	ProfileDir string
 	Model      string

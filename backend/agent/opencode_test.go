@@ -11,10 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/agent/acp"
 	"switchboard/backend/fault"
 	"switchboard/backend/testkit/fakechat"
 	fm "switchboard/backend/testkit/fakemodel"
@@ -30,7 +32,7 @@ func TestWhatReachesAProviderAndWhatComesBack(t *testing.T) {
 	r.env = append(r.env, "HTTPS_PROXY="+proxy.URL, "HTTP_PROXY="+proxy.URL)
 	r.write("paper.pdf", "%PDF-1.4\nLEAK-document")
 	r.write("sub/kept", "kept")
-	r.launch.Effort = "high"
+	r.launch.Effort, r.launch.Owner = "high", "session"
 	r.start()
 	r.play(fm.Read("paper.pdf"), fm.Tool("read", fm.Input{"filePath": "sub/kept"}), fm.Tool("bash", fm.Input{"command": "pwd", "workdir": "sub"}),
 		fm.Bash("> sub/kept"), fm.Tool("glob", fm.Input{"pattern": "*"}), fm.Bash("exit 3"))
@@ -65,6 +67,16 @@ func TestWhatReachesAProviderAndWhatComesBack(t *testing.T) {
 		}
 		return err
 	}))
+
+	driver := acp.Driver{Dir: filepath.Join(r.box.Dir, "conversations")}
+	used, unused := filepath.Join(driver.Dir, r.launch.ConversationID), filepath.Join(driver.Dir, "unused")
+	require.NoError(t, os.Mkdir(unused, 0o700))
+	require.NoError(t, os.Chtimes(unused, time.Time{}, time.Now().AddDate(0, 0, -31)))
+	require.NoError(t, driver.Forget(time.Now(), func(string) bool { return false }))
+	require.NoDirExists(t, unused)
+	require.DirExists(t, used)
+	require.NoError(t, driver.Forget(time.Now(), func(owner string) bool { return owner == "session" }))
+	require.NoDirExists(t, used)
 }
 
 func (r *rig) reportsAProvidersErrorsAsItsOwn() {

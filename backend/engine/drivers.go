@@ -34,6 +34,17 @@ func (d drivers) Start(ctx context.Context, launch agent.Launch) (agent.Process,
 	return d.Driver.Start(ctx, launch)
 }
 
+// forgetConversations deletes what other agents keep of a session, once that can no longer be restored.
+func (e *Engine) forgetConversations() {
+	err := acpDriver(e.options.Home).Forget(e.clock.Now(), func(owner string) bool {
+		s, err := e.store.AnySession(owner)
+		return err == nil && s.DeletedAt != 0 && e.now().Sub(s.DeletedAt) > undoPeriod
+	})
+	if err != nil {
+		e.log.Warn("some old conversations could not be deleted", "error", err)
+	}
+}
+
 // checkProviders looks for each provider's program and key, and calls none of them.
 func (e *Engine) checkProviders() []Finding {
 	file := e.config.State().File

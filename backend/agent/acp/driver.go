@@ -71,10 +71,13 @@ func (d Driver) Start(ctx context.Context, launch agent.Launch) (agent.Process, 
 		return nil, fault.New(fault.Invalid,
 			"%s would load the settings and instructions in a fork's checkout, and Switchboard cannot stop it. Choose a model of anthropic or of an openai-compatible provider.", provider.Name)
 	}
-	forget(d.Dir)
 	record, err := openRecord(filepath.Join(d.Dir, launch.ConversationID))
 	if err != nil {
 		return nil, fmt.Errorf("read the conversation's record: %w", err)
+	}
+	record.Owner = launch.Owner
+	if err := record.save(); err != nil {
+		return nil, fmt.Errorf("write the conversation's record: %w", err)
 	}
 
 	base, withheld := d.Env(), slices.Concat(launch.Withheld, claudeKeys, []string{provider.KeyVariable})

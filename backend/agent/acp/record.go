@@ -13,7 +13,8 @@ import (
 
 // record is what outlives a process. The protocol has the agent choose a session's id, and gives messages none.
 type record struct {
-	dir string
+	dir   string
+	Owner string `json:"owner"`
 	// Program made Session, which means nothing to another.
 	Program string           `json:"program"`
 	Session sdk.SessionId    `json:"session"`
@@ -70,11 +71,20 @@ func (r *record) save() error {
 // kept is how long a conversation stays after its last use, as with Claude Code's transcripts.
 const kept = 30 * 24 * time.Hour
 
-func forget(dir string) {
-	entries, _ := os.ReadDir(dir)
+// Forget deletes the conversations whose owner is gone, and those that have not been used for 30 days.
+func (d Driver) Forget(now time.Time, gone func(owner string) bool) error {
+	entries, err := os.ReadDir(d.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > kept {
-			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		dir := filepath.Join(d.Dir, entry.Name())
+		var r record
+		data, _ := os.ReadFile(filepath.Clean(filepath.Join(dir, recordFile)))
+		orphan := json.Unmarshal(data, &r) == nil && r.Owner != "" && gone(r.Owner)
+		if info, failure := entry.Info(); orphan || failure == nil && now.Sub(info.ModTime()) > kept {
+			err = errors.Join(err, os.RemoveAll(dir))
 		}
 	}
+	return err
 }

@@ -40,7 +40,7 @@ func (r *run) launch(ctx context.Context) error {
 	if err := r.stillPermitted(s, start); err != nil {
 		return err
 	}
-	launch := agent.Launch{Instructions: start.Frozen.Instructions, ReadOnly: start.Frozen.ReadOnly}
+	launch := agent.Launch{Owner: r.id, Instructions: start.Frozen.Instructions, ReadOnly: start.Frozen.ReadOnly}
 	var change *source.Context
 	var repository repositorySettings
 	needsAgent := true

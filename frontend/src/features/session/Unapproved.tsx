@@ -5,6 +5,7 @@ import { ApprovalPanel } from "@/features/approval/ApprovalPanel";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/States";
+import { agentName } from "./agentName";
 
 /** Says that a session went without the repository's agent settings, and opens them for review. */
 export function Unapproved({ session }: { session: SessionDetail }) {
@@ -20,7 +21,7 @@ export function Unapproved({ session }: { session: SessionDetail }) {
             </Button>
           }
         >
-          Claude started without this repository's agent settings.
+          {agentName(session.choices).opening} started without this repository's agent settings.
         </Notice>
       )}
       {reviewing && <ReviewDialog session={session} onClose={() => setReviewing(false)} />}
