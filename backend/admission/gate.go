@@ -121,7 +121,7 @@ func (c Candidate) heldBy(h hold.Hold) bool {
 		return h.Scope == c.Session.Choices.Profile && config.OnClaude(c.Session.Choices.Model)
 	case hold.Offline:
 		return h.Scope == c.Host && c.Insist == InTurn
-	case hold.Disk:
+	case hold.Disk, hold.Config:
 		return true
 	default:
 		return false

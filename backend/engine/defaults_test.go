@@ -19,6 +19,7 @@ import (
 	"switchboard/backend/op"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/principal"
+	"switchboard/backend/resident"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/testkit/fakegithub"
@@ -114,6 +115,15 @@ func TestReviewReadsThePullRequestAtItsHead(t *testing.T) {
 	require.FileExists(t, filepath.Join(s.Path, "half.go"))
 	require.Regexp(t, `(?s)It halves the price.*\+const half = 21`, w.heard("again").Text)
 
+	// A closed one is treated as a fork's, and neither takes a resident.
+	w.onboard(engine.RepoSettings{})
+	w.repoSettles(resident.RepoWarm)
+	number = w.Repo.OpenIssue(fakegithub.Issue{Title: "Dearer", PullRequest: true, Files: map[string]string{"twice.go": "const twice = 84\n"}})
+	w.Repo.CloseIssue(number)
+	s = w.reaches(w.start(fmt.Sprint("Look closely, though closed, at #", number)), session.Finished)
+	require.Regexp(t, fmt.Sprintf("^cold · .*closed.* · #%d@%.7s$", number, w.git(s.Path, "rev-parse", "HEAD")), s.Binding)
+	require.Contains(t, w.heard("though closed").Text, "+const twice = 84")
+
 	w.Model.On("Look around", fakemodel.Say("It is fine."))
 	s = w.reaches(w.start("Look around"), session.Finished)
 	require.Contains(t, w.said(s.ID), "No pull request was named")
@@ -164,6 +174,28 @@ func TestRestrictionsHoldAtEveryStart(t *testing.T) {
 	w.configYAML("defaults: {models: {ship: sonnet}}\n")
 	require.Equal(t, "Plan", do(w, api.StartSession, ship).Progress.Steps[0].Name)
 	require.Contains(t, w.heard("Tidy up").Model, "sonnet")
+}
+
+func TestWorkWaitsForAConfigThatWasBrokenAtTheStart(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Work on", fakemodel.Say("Done."))
+	issues := w.onIssues(func(d *trigger.Draft) { d.AtOnce, d.MayWait = 2, 0 })
+	w.set(func(s *config.Settings) { s.MinFreeMB = 100_000_000 })
+	queued := w.start("Work on this")
+	w.held(queued, "disk")
+	w.quit()
+	w.configYAML("restriction: {}\n")
+	w.open()
+	w.held(queued, "config.yaml is broken")
+	w.set(func(s *config.Settings) { s.MinFreeMB = 0 })
+	w.label("Sort the list")
+	w.check(issues)
+	w.events(issues, trigger.Waiting)
+	require.Contains(t, fmt.Sprint(do(w, api.Status, engine.None{}).Holds), "config.yaml, line 1")
+
+	w.configYAML("defaults: {model: haiku}\n")
+	require.Equal(t, "haiku", w.reaches(w.events(issues, trigger.Started)[0].SessionID, session.Finished).Choices.Model)
+	w.reaches(queued, session.Finished)
 }
 
 func TestOthersHaveTheirOwnSettingsAndWidenNothing(t *testing.T) {

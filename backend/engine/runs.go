@@ -83,7 +83,7 @@ func (e *Engine) ContinueRun(ctx context.Context, in Ref) (RunDetail, error) {
 	case len(run.Requests) == 0:
 		_, err = e.RetrySession(ctx, Ref{run.ID})
 	case slices.Contains([]agent.AskKind{agent.AskPermission, agent.AskQuestion}, run.Requests[0].Ask.Kind):
-		err = fault.New(fault.Conflict, "Claude wants to %s. See it with `switchboard session show %[2]s`, and answer with `session allow`, `deny` or `answer`.", run.Detail, run.ID)
+		err = fault.New(fault.Conflict, "The agent wants to %s. See it with `switchboard session show %[2]s`, and answer with `session allow`, `deny` or `answer`.", run.Detail, run.ID)
 	default:
 		_, err = e.Answer(ctx, Answer{Session: run.ID, Request: run.Requests[0].ID, Decision: agent.Decision{Allow: true}})
 	}

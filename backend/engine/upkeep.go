@@ -68,6 +68,7 @@ func (e *Engine) keepHouse(ctx context.Context) error {
 				e.log.Warn("some old worktrees could not be removed", "error", err)
 			}
 		}
+		e.forgetConversations()
 		err = e.store.Write(func(tx *store.Tx) error {
 			return errors.Join(tx.PurgeTriggers(tx.Now.Add(-undoPeriod)), tx.PurgeSessions(tx.Now.Add(-undoPeriod)))
 		})

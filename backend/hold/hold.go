@@ -15,10 +15,11 @@ const (
 	Disk    Kind = "disk"    // the disk is nearly full
 	Cap     Kind = "cap"     // the app's limit on automatic starts is reached
 	Budget  Kind = "budget"  // a cap on a day's spend is reached
+	Config  Kind = "config"  // config.yaml has been broken since the engine started
 )
 
 // Values lists every kind.
-func (Kind) Values() []Kind { return []Kind{Usage, SignIn, Offline, Disk, Cap, Budget} }
+func (Kind) Values() []Kind { return []Kind{Usage, SignIn, Offline, Disk, Cap, Budget, Config} }
 
 // Hold is one reason why starts wait. It is stored so that the user is told once, also across a restart.
 type Hold struct {

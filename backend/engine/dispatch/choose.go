@@ -9,6 +9,7 @@ import (
 	"switchboard/backend/config"
 	"switchboard/backend/defaults"
 	"switchboard/backend/fault"
+	"switchboard/backend/hold"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/principal"
 	"switchboard/backend/project"
@@ -91,6 +92,21 @@ func (d *Dispatcher) Choose(q store.Queries, p project.Project, order Order) (Or
 		}
 	}
 	return order, permitAll(q, file, p, order)
+}
+
+// ConfigHold is the hold on every start while config.yaml has never been readable, and otherwise nil.
+func ConfigHold(state config.State) *hold.Hold {
+	if state.File != nil {
+		return nil
+	}
+	return &hold.Hold{Kind: hold.Config, Summary: config.FileName + " is broken", Message: state.Warning() + " Events wait, and go on by themselves."}
+}
+
+func (d *Dispatcher) holdForConfig(tx *store.Tx) error {
+	if h := ConfigHold(d.Config.State()); h != nil {
+		return Hold(tx, *h)
+	}
+	return tx.Release(hold.Config, "")
 }
 
 // blame says where a value that is refused was set, since the sender may not have named it.

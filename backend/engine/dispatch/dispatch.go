@@ -38,7 +38,7 @@ type Dispatcher struct {
 
 // Serve keeps the waiting events and the queue moving until ctx ends.
 func (d *Dispatcher) Serve(ctx context.Context) error {
-	changes := d.Store.Feed.Subscribe(feed.Sessions, feed.Triggers, feed.Holds, feed.Settings, feed.Macros)
+	changes := d.Store.Feed.Subscribe(feed.Sessions, feed.Triggers, feed.Holds, feed.Settings, feed.Config, feed.Macros)
 	defer changes.Close()
 	for ctx.Err() == nil {
 		changes.Take()
@@ -122,6 +122,9 @@ func (d *Dispatcher) Gate(tx *store.Tx) (gate *admission.Gate, queue []session.S
 		}
 	}
 	if err := d.holdForDisk(tx, gate.Settings.MinFreeBytes(), len(queue) > 0); err != nil {
+		return nil, nil, err
+	}
+	if err := d.holdForConfig(tx); err != nil {
 		return nil, nil, err
 	}
 	if gate.Holds, err = tx.Holds(); err != nil {

@@ -122,6 +122,10 @@ func (d *Dispatcher) line(tx *store.Tx, t trigger.Trigger) (*admission.Line, err
 		return nil, err
 	}
 	line := &admission.Line{AtOnce: Slots(t.Draft, p), MayWait: t.MayWait, Busy: t.Busy, Baseline: t.BaselineAt}
+	// No agent can be chosen without config.yaml, and that is no reason to lose an event.
+	if t.Job == nil && d.Config.State().File == nil {
+		line.AtOnce, line.MayWait = 0, math.MaxInt
+	}
 	if line.Waiting, err = tx.WaitingEvents(t.ID); err != nil {
 		return nil, err
 	}

@@ -178,6 +178,8 @@ func (r *run) notLaunched(ctx context.Context, cause error) error {
 		switch {
 		case err != nil:
 			return err
+		case fault.Is(cause, fault.NeedsUser):
+			held = dispatch.ConfigHold(r.Config.State())
 		case fault.Is(cause, fault.Offline):
 			held = r.offline(host, "offline", cause.Error())
 		case fault.Is(cause, fault.RateLimited), fault.Is(cause, fault.Unavailable) && r.setback(r.id, true) < mostSetbacks:

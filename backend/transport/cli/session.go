@@ -134,7 +134,7 @@ func send() *cobra.Command {
 		return do(c, api.SendMessage, engine.SendMessage{ID: c.args[0], Text: c.args[1], Images: images})
 	}, func(p *printer, s session.Session) {
 		if showState(p, s); s.State == session.NeedsYou {
-			p.line("Claude reads it once you have answered its request. `switchboard session show %s` shows that.", s.ID)
+			p.line("The agent reads it once you have answered its request. `switchboard session show %s` shows that.", s.ID)
 		}
 	})
 	imageFlag(cmd, &paths)

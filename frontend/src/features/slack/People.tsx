@@ -13,7 +13,7 @@ const nobody: Person = { id: "", grants: [] };
 const hints: Record<Grant, string> = {
   ...grantHints,
   read: "See every project, trigger, conversation and diff, and their own defaults.",
-  propose: "Set their own defaults, and turn triggers off.",
+  propose: "Turn triggers off.",
 };
 
 export function People({ setup: { people, owner } }: { setup: Setup }) {
