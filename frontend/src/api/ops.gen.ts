@@ -550,7 +550,7 @@ export interface Hold {
   until?: string;
 }
 
-export type HoldKind = "usage" | "sign-in" | "offline" | "disk" | "cap" | "budget";
+export type HoldKind = "usage" | "sign-in" | "offline" | "disk" | "cap" | "budget" | "config";
 
 export interface ImportPreview {
   inFile: SectionName[];
