@@ -10,10 +10,12 @@ import (
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
 	"switchboard/backend/job"
+	"switchboard/backend/macro"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/testkit/fakegithub"
 	"switchboard/backend/testkit/fakemodel"
+	"switchboard/backend/testkit/stage"
 	"switchboard/backend/trigger"
 )
 
@@ -136,4 +138,23 @@ func TestCardsAndCommentsMakeJobsAndThenCoolDown(t *testing.T) {
 	for range 4 {
 		finish(byHand(11*time.Minute, job.Waiting, ""), len(states)-3)
 	}
+}
+
+func TestAMacroThatPassesACardOnWithGhIsStopped(t *testing.T) {
+	w := newWorld(t)
+	for range 5 {
+		w.Repo.OpenIssue(fakegithub.Issue{Title: "Card"})
+	}
+	tr := w.onComment("again", func(d *trigger.Draft) {
+		d.Prompt, d.Steps = "", []macro.Step{{
+			Kind: macro.Command, Command: "sh", Env: append(w.GitHub.Env(), "N={{event.number}}"),
+			Args: []string{"-c", `gh api repos/acme/api/issues/$((N+1))/comments -f body="/claude again"`},
+		}}
+	})
+	w.Repo.Comment(1, fakegithub.Maintainer, "/claude again")
+	for n := 2; n <= 4; n++ {
+		w.arrives(tr)
+		require.Eventually(t, func() bool { return len(w.Repo.Comments(n)) == 1 }, stage.Patience, 10*time.Millisecond)
+	}
+	require.Contains(t, w.arrives(tr).Reason, "loop")
 }

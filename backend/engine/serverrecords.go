@@ -34,8 +34,9 @@ func (e *Engine) describeServers(ctx context.Context, servers ...mcp.Server) ([]
 	for i, s := range servers {
 		d := ServerDetail{Server: s, Status: e.servers.Status(s), Target: s.Target(), Digest: s.Digest()}
 		if !op.May(ctx, op.Manage) {
-			// A program may print secrets that Switchboard does not know.
-			d.Stderr = ""
+			// A definition may hold secrets that Switchboard does not know, and a program may print them.
+			d.Definition = s.Outline()
+			d.Target, d.Digest, d.Stderr = d.Definition.Target(), "", ""
 		}
 		for _, t := range triggers {
 			if !strings.EqualFold(t.Server, s.Name) {

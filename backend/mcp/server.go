@@ -6,6 +6,8 @@ package mcp
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,6 +70,19 @@ func (d Definition) Target() string {
 		}
 	}
 	return d.URL + strings.Join(words, " ")
+}
+
+// Outline is the definition without what could be a secret: values, arguments, and all of an address but its host.
+func (d Definition) Outline() Definition {
+	d.Command, d.Env, d.Headers = d.Command[:min(len(d.Command), 1)], slices.Clone(d.Env), slices.Clone(d.Headers)
+	for _, v := range d.variables() {
+		v.Value = ""
+	}
+	address, err := url.Parse(d.URL)
+	if d.URL = ""; err == nil && address.Host != "" {
+		d.URL = address.Scheme + "://" + address.Host
+	}
+	return d
 }
 
 // State is how a server's connection stands.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"switchboard/backend/fault"
@@ -38,8 +39,14 @@ func markOf(plan macro.Plan, s macro.Step) string {
 }
 
 func mark(tx *store.Tx, run macro.MacroRun, s macro.Step) error {
+	marks := store.CommandMarks(s.Command + " " + strings.Join(s.Args, " "))
 	if left := markOf(run.Plan, s); left != "" {
-		return tx.Mark(run.ID, left)
+		marks = append(marks, left)
+	}
+	for _, left := range marks {
+		if err := tx.Mark(run.ID, left); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -110,6 +110,7 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 		return err
 	}
 	var last outcome
+	var done macro.Step
 	var watched string
 	for i := 0; ; i++ {
 		goesOn := i < len(steps) && last.err == nil && ctx.Err() == nil
@@ -122,7 +123,7 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 		err := r.edit(run.ID, func(tx *store.Tx, now *macro.MacroRun) error {
 			if i > 0 {
 				last.record(&now.Steps[i-1], redact, tx.Now)
-				if err := mark(tx, run, steps[i-1]); err != nil {
+				if err := mark(tx, run, done); err != nil {
 					return err
 				}
 			}
@@ -137,7 +138,7 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 			case goesOn:
 				record := &now.Steps[i]
 				record.State, record.StartedAt, record.Did = macro.Working, tx.Now, macro.Cut(redact(next.Describe()), macro.MostRecorded)
-				if err := mark(tx, run, steps[i]); err != nil {
+				if err := mark(tx, run, next.Step); err != nil {
 					return err
 				}
 			}
@@ -146,10 +147,10 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 		if err != nil || !goesOn || unfit != nil {
 			return cmp.Or(err, ctx.Err())
 		}
-		last = r.perform(ctx, run, next)
+		last, done = r.perform(ctx, run, next), next.Step
 		if last.err != nil && ctx.Err() != nil {
 			// The call may have got through before it was cut short.
-			return cmp.Or(r.Store.Jot(func(tx *store.Tx) error { return mark(tx, run, steps[i]) }), ctx.Err())
+			return cmp.Or(r.Store.Jot(func(tx *store.Tx) error { return mark(tx, run, done) }), ctx.Err())
 		}
 		if err := doubt.after(ctx, watched); err != nil {
 			return err
