@@ -16,6 +16,7 @@ import (
 	"switchboard/backend/mcp"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
+	"switchboard/backend/store"
 	"switchboard/backend/testkit/fakemodel"
 	"switchboard/backend/testkit/mcpserve"
 	"switchboard/backend/testkit/sandbox"
@@ -88,10 +89,12 @@ func TestAResourceThatChangesDuringEveryStepAndBetweenThemIsNoLoop(t *testing.T)
 	ci.Set("ci://a", "0")
 	do(w, api.AddServer, mcp.Definition{Name: "ci", URL: ci.URL})
 	m := w.macro(watching("ci", "ci://a"), macro.Step{Kind: macro.Call, Server: "ci", Tool: "echo", Arguments: `{"text": "hello"}`})
-	for runs := 1; runs <= 5; runs++ {
+	for range 5 {
 		w.check(m)
-		w.macroRuns(m, slices.Repeat([]macro.Outcome{macro.Finished}, runs)...)
+		stage.Await(t, w.Stage, api.ListMacroRuns, engine.ListMacroRuns{Live: true}, func(l store.List[macro.MacroRun]) bool { return len(l.Items) == 0 })
 	}
+	require.False(t, do(w, api.GetMacro, engine.Ref{ID: m.ID}).Paused)
+	require.GreaterOrEqual(t, len(do(w, api.ListMacroRuns, engine.ListMacroRuns{}).Items), 5)
 }
 
 func TestAMacrosSessionIsTheOneThatItsIssueMayHave(t *testing.T) {
