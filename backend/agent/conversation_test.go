@@ -19,8 +19,9 @@ import (
 	fm "switchboard/backend/testkit/fakemodel"
 )
 
-func TestATurn(t *testing.T) {
+func TestAConversation(t *testing.T) {
 	both(t, func(t *testing.T, r *rig) {
+		r.env = append(r.env, "CLAUDE_CODE_MAX_RETRIES=0")
 		r.write("a.txt", "one\n")
 		todos := []agent.Todo{{Text: "Look", State: agent.TodoDone}, {Text: "Fix", State: agent.TodoDoing}, {Text: "Test", State: agent.TodoPending}}
 		r.model.On("Fix", fm.Think("Hmm."), fm.SaySlowly("Looking now.", 5, 0), fm.Todos(todos...),
@@ -80,14 +81,21 @@ func TestATurn(t *testing.T) {
 			require.Equal(t, r.launch.ConversationID, request.SessionID)
 		}
 
-		r.seen = nil
-		r.play(fm.SaySlowly(strings.Repeat("word ", 2), 5, patience))
-		piece := next[agent.Text](r)
-		r.stop()
-		require.Equal(t, []agent.Text{{Block: piece.Block, Text: "word ", Final: true}}, r.finalTexts(), "stopping completes streamed text")
-		require.True(t, fault.Is(r.Send(input), fault.Conflict))
-		require.True(t, fault.Is(r.SetMode(t.Context(), agent.ModePlan), fault.Conflict))
+		r.parksAndResumes()
+		r.endsATurnOnlyWhenNothingIsQueued()
+		r.reportsAnUnreachableAPI()
 	})
+}
+
+func (r *rig) stopsInTheMiddleOfText() {
+	t := r.T
+	r.seen = nil
+	r.play(fm.SaySlowly(strings.Repeat("word ", 2), 5, patience))
+	piece := next[agent.Text](r)
+	r.stop()
+	require.Equal(t, []agent.Text{{Block: piece.Block, Text: "word ", Final: true}}, r.finalTexts(), "stopping completes streamed text")
+	require.True(t, fault.Is(r.Send(agent.Input{ID: uuid.NewString(), Text: "More"}), fault.Conflict))
+	require.True(t, fault.Is(r.SetMode(t.Context(), agent.ModePlan), fault.Conflict))
 }
 
 func (r *rig) endsATurnOnlyWhenNothingIsQueued() {
@@ -120,27 +128,26 @@ func (r *rig) endsATurnOnlyWhenNothingIsQueued() {
 	require.True(t, fault.Is(r.Send(agent.Input{ID: uuid.NewString(), Text: " "}), fault.Invalid))
 }
 
-func TestAPlanAndThenAReview(t *testing.T) {
-	both(t, func(t *testing.T, r *rig) {
-		plan := func(text string) fm.Step { return either(r, fm.Plan(text), fm.Say(text)) }
-		r.launch.Mode = agent.ModePlan
-		r.start()
-		r.play(plan("# First"), either(r, fm.Think("Hmm."), fm.EndTurn()), plan("# Second"), either(r, fm.Think("Hmm."), fm.EndTurn()), fm.Write("a", "a"))
-		require.Equal(t, "# First", r.answer(agent.Decision{Message: "Add tests."}).Plan)
-		require.Equal(t, "# Second", r.answer(agent.Decision{Allow: true, Mode: agent.ModeAcceptEdits}).Plan)
-		r.finish()
-		require.Contains(t, r.lastRequest().Body, "Add tests.")
-		require.Equal(t, []agent.ModeChanged{{Mode: agent.ModeAcceptEdits}}, all[agent.ModeChanged](r))
-		require.FileExists(t, r.path("a"))
-		r.stop()
+func (r *rig) plansAndThenAcceptsEdits() {
+	t := r.T
+	plan := func(text string) fm.Step { return either(r, fm.Plan(text), fm.Say(text)) }
+	r.play(plan("# First"), either(r, fm.Think("Hmm."), fm.EndTurn()), plan("# Second"), either(r, fm.Think("Hmm."), fm.EndTurn()), fm.Write("planned", "a"))
+	require.Equal(t, "# First", r.answer(agent.Decision{Message: "Add tests."}).Plan)
+	require.Equal(t, "# Second", r.answer(agent.Decision{Allow: true, Mode: agent.ModeAcceptEdits}).Plan)
+	r.finish()
+	require.Contains(t, r.lastRequest().Body, "Add tests.")
+	require.Equal(t, []agent.ModeChanged{{Mode: agent.ModeAcceptEdits}}, all[agent.ModeChanged](r))
+	require.FileExists(t, r.path("planned"))
+}
 
-		r.launch.Mode, r.launch.Rules, r.launch.ReadOnly, r.launch.Verdict = agent.ModeAcceptEdits, []string{"Edit(./**)"}, true, true
-		r.launch.Instructions = "Set since the conversation began."
-		r.start()
-		r.play(fm.Write("b", "b"), either(r, fm.Verdict, fakechat.Verdict)(false, "It has no tests."))
-		require.Equal(t, &agent.Verdict{Findings: "It has no tests."}, next[agent.TurnEnded](r).Verdict)
-		require.NoFileExists(t, r.path("b"))
-		require.Contains(t, r.lastRequest().Body, "This step is read-only.")
-		require.Contains(t, r.lastRequest().Body, r.launch.Instructions)
-	})
+func (r *rig) resumesAsAReview() {
+	t := r.T
+	r.launch.Mode, r.launch.Rules, r.launch.ReadOnly, r.launch.Verdict = agent.ModeAcceptEdits, []string{"Edit(./**)"}, true, true
+	r.launch.Instructions = "Set since the conversation began."
+	r.start()
+	r.play(fm.Write("b", "b"), either(r, fm.Verdict, fakechat.Verdict)(false, "It has no tests."))
+	require.Equal(t, &agent.Verdict{Findings: "It has no tests."}, next[agent.TurnEnded](r).Verdict)
+	require.NoFileExists(t, r.path("b"))
+	require.Contains(t, r.lastRequest().Body, "This step is read-only.")
+	require.Contains(t, r.lastRequest().Body, r.launch.Instructions)
 }

@@ -17,30 +17,28 @@ import (
 	fm "switchboard/backend/testkit/fakemodel"
 )
 
-func TestParkingQueueingAndAnUnreachableAPI(t *testing.T) {
-	both(t, func(t *testing.T, r *rig) {
-		r.env = append(r.env, "CLAUDE_CODE_MAX_RETRIES=0")
-		r.start()
-		prompt := r.play(fm.Bash("echo ran >> log"), fm.Bash("echo ran >> log"))
-		command := r.park()
-		again := next[agent.Asked](r)
-		require.NoFileExists(t, r.path("log"))
-		require.Equal(t, command.Fingerprint, again.Ask.Fingerprint)
-		require.NoError(t, r.Answer(again.RequestID, agent.Decision{Allow: true}))
-		require.Equal(t, command.Fingerprint, r.deny().Fingerprint, "an allow is for one call")
-		r.finish()
-		require.Equal(t, "ran\n", r.read("log"))
-		require.Equal(t, []string{prompt.Text, "Repeat the call."}, r.lastRequest().Texts)
+func (r *rig) parksAndResumes() {
+	t, earlier := r.T, len(r.lastRequest().Texts)
+	r.seen = nil
+	prompt := r.play(fm.Bash("echo ran >> log"), fm.Bash("echo ran >> log"))
+	command := r.park()
+	again := next[agent.Asked](r)
+	require.NoFileExists(t, r.path("log"))
+	require.Equal(t, command.Fingerprint, again.Ask.Fingerprint)
+	require.NoError(t, r.Answer(again.RequestID, agent.Decision{Allow: true}))
+	require.Equal(t, command.Fingerprint, r.deny().Fingerprint, "an allow is for one call")
+	r.finish()
+	require.Equal(t, "ran\n", r.read("log"))
+	require.Equal(t, []string{prompt.Text, "Repeat the call."}, r.lastRequest().Texts[earlier:])
+}
 
-		r.endsATurnOnlyWhenNothingIsQueued()
-
-		r.model.Close()
-		if r.chat != nil {
-			r.chat.Close()
-		}
-		r.say("Hello")
-		r.fail(agent.CauseUnreachable)
-	})
+func (r *rig) reportsAnUnreachableAPI() {
+	r.model.Close()
+	if r.chat != nil {
+		r.chat.Close()
+	}
+	r.say("Hello")
+	r.fail(agent.CauseUnreachable)
 }
 
 // park ends the process at its next ask, and resumes the conversation.

@@ -100,12 +100,13 @@ func TestWhatLoadsFromACheckout(t *testing.T) {
 				require.Contains(t, request.Text, "/init @mentioned.md")
 				require.NotContains(t, strings.Join(request.Texts, ""), "LOADED-advice", "it belongs in the system prompt")
 				require.Empty(t, r.ran())
+				r.stopsInTheMiddleOfText()
 			})
 		})
 	}
 }
 
-func TestWhatAsksWhatACommandInheritsAndWhatAStopEnds(t *testing.T) {
+func TestWhatAsksInEachModeAndWhatAStopEnds(t *testing.T) {
 	both(t, func(t *testing.T, r *rig) {
 		r.write("../outside", "secret")
 		r.write("kept", "kept")
@@ -113,8 +114,9 @@ func TestWhatAsksWhatACommandInheritsAndWhatAStopEnds(t *testing.T) {
 		require.NoError(t, os.Symlink("../home/secret.md", r.path("CLAUDE.md")))
 		require.NoError(t, os.Symlink("..", r.path("up")))
 		r.env = append(r.env, "OTHER_PASS=made-up-key-of-another-provider", "XDG_CONFIG_HOME="+r.box.Home+"/it's mine")
-		r.launch.Mode, r.launch.Withheld, r.launch.Env = agent.ModeAcceptEdits, []string{"OTHER_PASS", keyVariable}, []string{"SWITCHBOARD_SESSION=mine"}
+		r.launch.Mode, r.launch.Withheld, r.launch.Env = agent.ModePlan, []string{"OTHER_PASS", keyVariable}, []string{"SWITCHBOARD_SESSION=mine"}
 		r.startLingering()
+		r.plansAndThenAcceptsEdits()
 		r.play(fm.Bash("git status"), fm.Bash("cat kept"), fm.Write("a", "a"),
 			fm.Read("../outside"), fm.Read("up/outside"), fm.Bash("cat up/outside"), fm.Bash("git diff --output=x"),
 			fm.Write("up/b", "b"), fm.Write(".git/config", ""), fm.Write("lefthook.yml", ""), fm.Bash("env"))
@@ -125,6 +127,7 @@ func TestWhatAsksWhatACommandInheritsAndWhatAStopEnds(t *testing.T) {
 		r.finish()
 		require.FileExists(t, r.path("a"))
 		results := r.lastRequest().Results
+		results = results[len(results)-11:]
 		require.Contains(t, results[1], "kept")
 		env := results[len(results)-1]
 		require.Contains(t, env, "SWITCHBOARD_SESSION=mine")
@@ -135,5 +138,6 @@ func TestWhatAsksWhatACommandInheritsAndWhatAStopEnds(t *testing.T) {
 		require.Contains(t, fmt.Sprint(all[agent.Notice](r)), "CLAUDE.md is a link")
 
 		r.endsTheWholeTree(r.stop)
+		r.resumesAsAReview()
 	})
 }
