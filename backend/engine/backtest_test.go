@@ -93,7 +93,7 @@ func TestALargeBacktestShowsProgressAndKeepsToItsRequests(t *testing.T) {
 	w.GitHub.SetRemaining(20)
 	w.label("Another")
 	w.backtest(labelled)
-	require.Equal(t, fault.RateLimited, refused(w, api.Backtest, runs).Kind)
+	require.Equal(t, fault.RateLimited, refused(w, api.Backtest, engine.AskBacktest{Tested: runs.Tested}).Kind)
 	require.Empty(t, w.sessions())
 }
 

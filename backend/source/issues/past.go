@@ -78,7 +78,7 @@ func (s *Source) Explain(ctx context.Context, back source.Retrospect, number int
 	if err != nil {
 		return source.Explained{}, err
 	}
-	return t.Replay.Explain(ctx, number, func(life Life) ([]source.Event, error) { return t.events(ctx, life) }, func(c *Card) string {
+	return t.Explain(ctx, number, func(life Life) ([]source.Event, error) { return t.events(ctx, life) }, func(c *Card) string {
 		switch lacks := c.Lacks(t.rule.label, t.rule.assignee); {
 		case c.PullRequest != nil:
 			return "it is a pull request, and the trigger watches issues"
