@@ -43,9 +43,13 @@ func At(path string) (Dir, error) {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err != nil {
-		return "", fault.New(fault.NeedsUser, "The data folder cannot be used: %v. Set %s to a folder that you can write to.", err, Variable)
+		return "", unusable(err)
 	}
 	return Dir(path), nil
+}
+
+func unusable(cause error) error {
+	return fault.New(fault.NeedsUser, "The data folder cannot be used: %v. Set %s to a folder that you can write to.", cause, Variable)
 }
 
 // Database returns the database's path, after making sure that only the user can read the file. SQLite
@@ -57,7 +61,7 @@ func (d Dir) Database() (string, error) {
 		return path, nil
 	}
 	if err != nil {
-		return "", err
+		return "", unusable(err)
 	}
 	return path, file.Close()
 }
@@ -88,7 +92,7 @@ func (d Dir) Socket() (string, error) {
 		path = filepath.Join(shortTemp(), fmt.Sprintf("switchboard-%d-%x", os.Getuid(), sum[:8]), "engine.sock")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
+		return "", unusable(err)
 	}
 	return path, private(filepath.Dir(path))
 }

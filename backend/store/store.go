@@ -67,6 +67,10 @@ func Open(ctx context.Context, path string, clock clockwork.Clock) (_ *Store, er
 	if err := s.migrate(ctx); err != nil {
 		return nil, err
 	}
+	// SQLite opens a file that it cannot write without a word. This asks to write, and writes nothing.
+	if err := s.writer.Exec("DELETE FROM holds WHERE 0").Error; err != nil {
+		return nil, err
+	}
 	s.db, err = s.connect(path, 3, "deferred", "query_only(1)")
 	return s, err
 }

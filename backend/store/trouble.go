@@ -1,8 +1,10 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
+	"time"
 
 	"github.com/glebarez/sqlite"
 
@@ -32,13 +34,42 @@ func explain(path string, err error) error {
 	}
 	switch dir := filepath.Dir(path); cause.Code() & 0xff {
 	case codeFull, codeIO:
-		return fault.New(fault.Unavailable, "The database cannot be written (%v). The disk that holds %s is probably full. Free some space, and Switchboard goes on by itself.", cause, dir)
+		return noRoom{fault.New(fault.Unavailable, "The database cannot be written (%v). The disk that holds %s is probably full. Free some space, and Switchboard goes on by itself.", cause, dir)}
 	case codeReadOnly, codeCannotOpen:
 		return fault.New(fault.Unavailable, "The database cannot be written (%v). Make %s and the files in it writable, or set SWITCHBOARD_HOME to another folder.", cause, dir)
 	case codeCorrupt, codeNotADB:
 		return damaged(path, cause.Error())
 	}
 	return err
+}
+
+// roomRetry is how often a write that waits for room is tried.
+const roomRetry = 2 * time.Second
+
+type noRoom struct{ error }
+
+func (n noRoom) Unwrap() error { return n.error }
+
+// Full reports whether a write failed for want of room.
+func Full(err error) bool {
+	_, full := errors.AsType[noRoom](err)
+	return full
+}
+
+// WhenThereIsRoom repeats a write for as long as the disk is full, or until ctx ends. It is for the record of
+// what has already happened, which nothing else would come back to.
+func (s *Store) WhenThereIsRoom(ctx context.Context, write func() error) error {
+	for {
+		err := write()
+		if !Full(err) {
+			return err
+		}
+		select {
+		case <-s.clock.After(roomRetry):
+		case <-ctx.Done():
+			return err
+		}
+	}
 }
 
 func damaged(path, cause string) error {

@@ -25,6 +25,8 @@ import (
 // ending is why a process ended. The zero value is a parking or a stop, which leaves the state as it is.
 type ending struct {
 	done, quit bool
+	// noRoom is true when what the agent did could not be stored, because the disk was full.
+	noRoom bool
 	// handOver lets a run's next step begin while this idle process is still exiting.
 	handOver bool
 	failure  *agent.Failure
@@ -58,7 +60,7 @@ func (r *run) conclude(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.Store.Write(func(tx *store.Tx) error {
+	return r.writeEnd(ctx, func(tx *store.Tx) error {
 		if err := r.flush(tx); err != nil {
 			return err
 		}
@@ -73,6 +75,8 @@ func (r *run) conclude(ctx context.Context) error {
 			return nil // it has been stopped, or has moved on
 		case r.end.quit:
 			return interrupt(tx, s)
+		case r.end.noRoom:
+			return waitForRoom(tx, s)
 		case r.end.done:
 			return finish(tx, s, outcome)
 		case failure == nil:
@@ -85,6 +89,24 @@ func (r *run) conclude(ctx context.Context) error {
 			return fail(tx, s, failure.Message)
 		}
 	})
+}
+
+func (r *run) writeEnd(ctx context.Context, change func(*store.Tx) error) error {
+	return r.Store.WhenThereIsRoom(ctx, func() error { return r.Store.Write(change) })
+}
+
+// stoppedBy is the ending for an error of the engine's own.
+func stoppedBy(err error) ending {
+	if store.Full(err) {
+		return ending{noRoom: true}
+	}
+	return failed(agent.CauseOther, "Switchboard could not go on with the session: "+err.Error())
+}
+
+// waitForRoom queues a session to be resumed. What it asked dies with its process, and is asked again.
+func waitForRoom(tx *store.Tx, s session.Session) error {
+	s.Apply(session.Hold, "the disk was full")
+	return errors.Join(tx.SaveSession(s), tx.WithdrawRequests(s.ID), CarryOn(tx, s.ID, "The disk was full, so the agent was stopped and is resumed."))
 }
 
 // closeAttempt records that a process is gone, and with it whatever was going to finish its last words and calls.
@@ -173,7 +195,7 @@ func (r *run) offline(host, summary, cause string) *hold.Hold {
 func (r *run) notLaunched(ctx context.Context, cause error) error {
 	abandoned := r.preparing.Err() != nil || errors.Is(cause, context.Canceled)
 	var held *hold.Hold
-	if !abandoned {
+	if !abandoned && !store.Full(cause) {
 		host, err := r.host()
 		switch {
 		case err != nil:
@@ -186,7 +208,7 @@ func (r *run) notLaunched(ctx context.Context, cause error) error {
 			held = r.offline(host, "waiting for "+cmp.Or(host, "the remote"), cause.Error())
 		}
 	}
-	return r.Store.Write(func(tx *store.Tx) error {
+	return r.writeEnd(ctx, func(tx *store.Tx) error {
 		s, err := tx.AnySession(r.id)
 		if fault.Is(err, fault.NotFound) {
 			return ctx.Err()
@@ -205,6 +227,9 @@ func (r *run) notLaunched(ctx context.Context, cause error) error {
 			return dispatch.Skip(tx, trigger.Event{ID: s.EventID, TriggerID: s.TriggerID}, string(reason))
 		case held != nil:
 			return holdSession(tx, s, *held)
+		case store.Full(cause):
+			s.Apply(session.Hold, "the disk was full")
+			return tx.SaveSession(s)
 		}
 		return fail(tx, s, cause.Error())
 	})

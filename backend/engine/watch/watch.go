@@ -3,6 +3,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -196,6 +197,11 @@ type due struct {
 	wait time.Duration
 }
 
+// before settles a tie by the key, so that the order of looks is the same every time.
+func (d due) before(other due) bool {
+	return cmp.Or(cmp.Compare(d.wait, other.wait), cmp.Compare(d.poll.key.Repo, other.poll.key.Repo), cmp.Compare(d.poll.key.Kind, other.poll.key.Kind)) < 0
+}
+
 // soonest returns the poll that is due first in each lane that is not busy.
 func (w *Watcher) soonest(settings config.Settings, busy map[store.PollKey]bool) map[store.PollKey]due {
 	w.mu.Lock()
@@ -217,7 +223,7 @@ func (w *Watcher) soonest(settings config.Settings, busy map[store.PollKey]bool)
 		intervals, paused := w.intervals(lane.Host, polls, settings)
 		var first due
 		for i, p := range polls {
-			if wait := p.wait(now, intervals[i]); i == 0 || wait < first.wait {
+			if wait := p.wait(now, intervals[i]); i == 0 || (due{p, wait}).before(first) {
 				first = due{p, wait}
 			}
 		}

@@ -108,7 +108,11 @@ func (r *Repo) readCommit(revision string) (commit, bool) {
 	return commit{sha: f[0], tree: f[1], date: f[2], name: f[3], email: f[4], parents: strings.Fields(f[5]), message: f[6]}, true
 }
 
+// mustGit gives nothing for a repository that is only in memory.
 func (r *Repo) mustGit(stdin string, args ...string) string {
+	if r.dir == "" {
+		return ""
+	}
 	cmd := exec.CommandContext(context.Background(), r.server.gitPath, args...)
 	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TZ=UTC"}, gitEnv...)
 	if args[0] != "clone" {

@@ -47,9 +47,11 @@ func (s *Server) AddRepo(name string) *Repo {
 		permissions: map[string]Permission{Maintainer: Admin, Teammate: Write},
 	}
 	s.mu.Unlock()
-	r.dir = filepath.Join(s.dir, fmt.Sprint(r.id, ".git"))
-	r.mustGit("", "init", "--quiet", "--bare", "--template=", "--initial-branch=main")
-	r.commit("refs/heads/main", "", map[string]string{"README.md": "# " + name + "\n"})
+	if s.dir != "" {
+		r.dir = filepath.Join(s.dir, fmt.Sprint(r.id, ".git"))
+		r.mustGit("", "init", "--quiet", "--bare", "--template=", "--initial-branch=main")
+		r.commit("refs/heads/main", "", map[string]string{"README.md": "# " + name + "\n"})
+	}
 	r.Rename(name)
 	return r
 }

@@ -84,6 +84,16 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request) {
 	_, _ = w.Write(a.body) // A client may leave at any time.
 }
 
+// Answer serves a client's request at once, with no network between them: nothing holds, delays or logs it.
+func (s *Server) Answer(req *http.Request) (status int, header http.Header, body []byte) {
+	req = req.Clone(req.Context())
+	req.Host, req.RequestURI = req.URL.Host, req.URL.RequestURI()
+	a := s.answer(req, Request{Kind: kindOf(req), Method: req.Method, Path: req.URL.Path, Query: req.URL.Query()})
+	defer s.lock()()
+	a.header.Set("Date", s.now().Format(http.TimeFormat))
+	return a.status, a.header, a.body
+}
+
 func kindOf(req *http.Request) Kind {
 	switch req.Host {
 	case apiHost:

@@ -94,18 +94,8 @@ func New(dir string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{
-		dir:     dir,
-		gitPath: gitPath,
-		proxy:   &url.URL{Scheme: "http", Host: listener.Addr().String()},
-		clock:   clockwork.NewRealClock(),
-		lastID:  34_000_000_000, // GitHub's ids have outgrown 32 bits.
-		repos:   map[int64]*Repo{},
-		names:   map[string]*Repo{},
-		tokens:  map[string]bool{Token: true},
-		scopes:  map[string][]string{},
-		links:   map[string]logLink{},
-	}
+	s := InMemory()
+	s.dir, s.gitPath, s.proxy = dir, gitPath, &url.URL{Scheme: "http", Host: listener.Addr().String()}
 	s.transport = &http.Transport{Proxy: http.ProxyURL(s.proxy)}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute}
 	s.handlers.Go(func() {
@@ -115,6 +105,20 @@ func New(dir string) (*Server, error) {
 		}
 	})
 	return s, nil
+}
+
+// InMemory makes a server that has no listener and no git, and needs no closing. It is reached through Answer.
+// Its repositories have no commits, so each run needs a SHA.
+func InMemory() *Server {
+	return &Server{
+		clock:  clockwork.NewRealClock(),
+		lastID: 34_000_000_000, // GitHub's ids have outgrown 32 bits.
+		repos:  map[int64]*Repo{},
+		names:  map[string]*Repo{},
+		tokens: map[string]bool{Token: true},
+		scopes: map[string][]string{},
+		links:  map[string]logLink{},
+	}
 }
 
 // Start starts a server that closes when the test ends, and fails the test for each of its Problems.
