@@ -24,20 +24,27 @@ const (
 func (e *Engine) expireHolds(ctx context.Context) error {
 	changes := e.store.Feed.Subscribe(feed.Holds)
 	defer changes.Close()
-	for ctx.Err() == nil {
+	for last := stamp.Time(0); ctx.Err() == nil; {
 		changes.Take()
 		holds, err := e.store.Holds()
 		if err != nil {
 			return err
 		}
+		// A clock that is set back, or was while the engine was off, would put off the next try for as long.
+		now := e.now()
+		doubted := last == 0 || now < last
+		last = now
 		nap := time.Hour
 		for _, h := range holds {
 			switch left := h.Until.Sub(e.now()); {
 			case h.Until == 0:
-			case left > 0:
+			case left > 0 && (h.Kind != hold.Offline || !doubted):
 				nap = min(nap, left, holdRecheck)
 			case h.Kind == hold.Offline && h.Scope != "" && fault.Is(e.github.Client(h.Scope).Ping(ctx), fault.Offline):
 				nap = min(nap, holdRecheck)
+				if left > 0 {
+					last = 0
+				}
 			default:
 				if err := e.store.Write(func(tx *store.Tx) error { return tx.Release(h.Kind, h.Scope) }); err != nil {
 					return err

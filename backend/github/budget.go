@@ -27,6 +27,8 @@ type meter struct {
 	counted, requests  []time.Time
 	remaining, limit   int
 	reset, pausedUntil time.Time
+	// askedAt is when PausedUntil last read the clock. A pause is no longer for the clock being set back.
+	askedAt time.Time
 	// graphQLReset is when the quota of GraphQL, which is apart from the other, starts afresh.
 	graphQLReset time.Time
 }
@@ -48,7 +50,11 @@ func (c *Client) Budget() Budget {
 func (c *Client) PausedUntil() time.Time {
 	c.meter.mu.Lock()
 	defer c.meter.mu.Unlock()
-	if c.meter.pausedUntil.After(c.wallTime()) {
+	now := c.wallTime()
+	if back := c.meter.askedAt.Sub(now); back > 0 {
+		c.meter.pausedUntil = c.meter.pausedUntil.Add(-back)
+	}
+	if c.meter.askedAt = now; c.meter.pausedUntil.After(now) {
 		return c.meter.pausedUntil
 	}
 	return time.Time{}

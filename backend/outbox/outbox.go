@@ -24,6 +24,9 @@ type Worker[W store.Wish] struct {
 	// Gather is how long a wish waits for others to be delivered with it. With none, each goes alone.
 	Gather  time.Duration
 	Deliver func(context.Context, []W) error
+	// Longest is the most that a wish is ever put off, if there is such a limit. One that is due later is from
+	// before the clock was set back, and is due now.
+	Longest time.Duration
 	// Retry says how long to wait after the nth failure, or false to give up.
 	Retry func(err error, failures int) (time.Duration, bool)
 }
@@ -44,7 +47,7 @@ func (w Worker[W]) Serve(ctx context.Context) error {
 			continue
 		}
 		now, effects := stamp.Of(w.Clock.Now()), []store.Effect{effect}
-		if wait := effect.DueAt.Add(w.Gather).Sub(now); wait > 0 {
+		if wait := effect.DueAt.Add(w.Gather).Sub(now); wait > 0 && (w.Longest == 0 || wait <= w.Longest) {
 			changes.Wait(ctx, w.Clock, min(wait, longestNap))
 			continue
 		}

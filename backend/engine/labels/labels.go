@@ -8,6 +8,7 @@ package labels
 import (
 	"context"
 	"log/slog"
+	"math"
 	"sync"
 	"time"
 
@@ -100,7 +101,7 @@ func note(tx *store.Tx, s store.ClaimStanding) error {
 // Deliver makes the writes until ctx ends. An issue whose write fails waits apart from the others.
 func (w *Writer) Deliver(ctx context.Context) error {
 	return outbox.Worker[wish]{
-		Store: w.Store, Clock: w.Clock, Log: w.Log,
+		Store: w.Store, Clock: w.Clock, Log: w.Log, Longest: pace.Backoff(fault.NeedsUser, math.MaxInt),
 		Deliver: func(ctx context.Context, wishes []wish) error {
 			_, err := w.advance(ctx, wishes[0].EventID, pending)
 			return err

@@ -39,6 +39,11 @@ func (r *Runner) edit(id string, change func(*store.Tx, *macro.MacroRun) error) 
 	})
 }
 
+// record is edit for what a run has done, which waits for room if the disk is full.
+func (r *Runner) record(ctx context.Context, id string, change func(*store.Tx, *macro.MacroRun) error) error {
+	return r.Store.WhenThereIsRoom(ctx, func() error { return r.edit(id, change) })
+}
+
 func fail(tx *store.Tx, run *macro.MacroRun, state macro.Outcome, detail string) error {
 	run.State, run.Detail = state, prompt.Line(detail, 500)
 	notice := notify.Notice{Kind: config.NoticeFailed, Title: "The macro " + run.Name + " failed", Body: run.Detail}
@@ -52,7 +57,7 @@ func (r *Runner) work(ctx context.Context, id string) {
 		if ctx.Err() != nil {
 			err = r.interrupt(id)
 		} else {
-			err = r.edit(id, func(tx *store.Tx, run *macro.MacroRun) error {
+			err = r.record(ctx, id, func(tx *store.Tx, run *macro.MacroRun) error {
 				if i := run.Current(); i >= 0 {
 					run.Steps[i].State = macro.Interrupted
 				}
@@ -120,7 +125,7 @@ func (r *Runner) steps(ctx context.Context, run macro.MacroRun, scene macro.Scen
 			next, unfit = steps[i].Fill(scene)
 			watched = doubt.before(ctx, steps[i])
 		}
-		err := r.edit(run.ID, func(tx *store.Tx, now *macro.MacroRun) error {
+		err := r.record(ctx, run.ID, func(tx *store.Tx, now *macro.MacroRun) error {
 			if i > 0 {
 				last.record(&now.Steps[i-1], redact, tx.Now)
 				if err := mark(tx, run, done); err != nil {

@@ -117,7 +117,7 @@ func (r *run) converse(ctx context.Context, err error) {
 	r.poke()
 	for {
 		if err != nil {
-			r.stop(failed(agent.CauseOther, "Switchboard could not go on with the session: "+err.Error()))
+			r.stop(stoppedBy(err))
 		}
 		if r.end != nil && r.end.handOver {
 			r.leaving.Go(func() {
