@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"switchboard/backend/fault"
+
 	"testing"
 	"time"
 
@@ -100,7 +102,7 @@ func TestCoverageAndWhatHappenedMeanwhile(t *testing.T) {
 	w.open()
 	id := w.reaches(w.events(tr, started)[0].SessionID, session.Finished).ID
 	w.GitHub.SetOffline(true)
-	refused(w, api.CheckTrigger, ref)
+	require.Equal(t, fault.Offline, refused(w, api.CheckTrigger, ref).Kind)
 	later()
 	w.GitHub.SetOffline(false)
 	w.check(tr)

@@ -10,7 +10,7 @@ import (
 
 // Grants lists what a principal may do now.
 func (e *Engine) Grants(who principal.Principal) ([]op.Grant, error) {
-	switch who {
+	switch who { //nolint:exhaustive // tokens and chat users follow
 	case principal.User:
 		return op.Anyone.Values(), nil
 	case principal.Agent:

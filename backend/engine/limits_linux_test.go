@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
 	"github.com/stretchr/testify/require"
+
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
 	"switchboard/backend/macro"

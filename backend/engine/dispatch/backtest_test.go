@@ -195,7 +195,7 @@ func drawSetup(t *rapid.T, filter source.Filter) backtest.Setup {
 	settings := config.Defaults()
 	settings.MinFreeMB = 0
 	settings.AutoAtOnce, settings.AutoPerDay = pick(t, "app at once", 10, 1, 2), pick(t, "app a day", 50, 2, 4)
-	return backtest.Setup{Draft: d, Slots: Slots(d, project.Project{}), Settings: settings, Takes: pick[time.Duration](t, "takes", 20, 5, 180) * time.Minute, CostUSD: 1}
+	return backtest.Setup{Draft: d, Slots: Slots(d, project.Project{}), Settings: settings, Takes: time.Duration(pick(t, "takes", 20, 5, 180)) * time.Minute, CostUSD: 1}
 }
 
 func TestABacktestDecidesAsTheLiveEngineDoes(t *testing.T) {
@@ -252,7 +252,7 @@ func sameDecisions(t *rapid.T, w *looks.World, d *Dispatcher, filter source.Filt
 		happen()
 		l.poll()
 	}
-	l.wait(pick[time.Duration](t, "rest", 1, 60, 3000) * time.Minute)
+	l.wait(time.Duration(pick(t, "rest", 1, 60, 3000)) * time.Minute)
 
 	back := source.Retrospect{Look: l.look()}
 	back.Known = nil

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+
 	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/require"
 )
