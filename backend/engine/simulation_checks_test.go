@@ -133,6 +133,8 @@ func (w *week) fair(h *happening, e trigger.Event, drained bool) bool {
 	}
 	shared := h.card != nil && len(h.card.happenings) > 1
 	switch {
+	case e.SessionState == session.Queued:
+		return !drained && w.full()
 	case e.State == trigger.Started && t.Starts().HasSession():
 		return slices.ContainsFunc(w.work, func(work *simWork) bool { return work.of == h })
 	case e.State == trigger.Started:
@@ -142,7 +144,7 @@ func (w *week) fair(h *happening, e trigger.Event, drained bool) bool {
 	case e.State == trigger.Waiting && e.ByHand:
 		return e.SeenAt.Time().Sub(e.Found.At) > day
 	case e.State != trigger.Skipped:
-		return !drained && (e.State == trigger.Waiting || w.full())
+		return !drained && e.State == trigger.Waiting
 	case says("already waiting"):
 		return len(t.happenings) > t.AtOnce+t.MayWait
 	case says("already has a session", "this trigger's work on the card"):
@@ -237,7 +239,7 @@ func (w *week) checkLabels(t *simTrigger, heard map[*happening]trigger.Event) {
 			case h.trigger != t:
 			case at >= 0:
 				want, busy = []string{of[w.work[at].state]}, w.work[at].state.Live()
-			case e.State == trigger.Queued || e.State == trigger.Waiting && !e.ByHand:
+			case e.SessionState == session.Queued || e.State == trigger.Waiting && !e.ByHand:
 				want, busy = []string{names.Working}, true
 			case !busy:
 				want = append(want, "")

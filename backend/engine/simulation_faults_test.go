@@ -9,7 +9,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"strings"
+	"path"
 	"testing/iotest"
 	"time"
 
@@ -167,7 +167,7 @@ func (w *week) RoundTrip(req *http.Request) (*http.Response, error) {
 // listed then can be shown as seen.
 func (w *week) replica(req *http.Request, status int, header http.Header, body []byte) (int, []byte) {
 	address := req.URL.String()
-	if status != http.StatusOK || strings.ContainsAny(req.URL.Path[strings.LastIndex(req.URL.Path, "/")-1:], "0123456789") && strings.Contains(req.URL.Path, "/issues/") {
+	if history, _ := path.Match("/*/*/*/issues/*/events", req.URL.Path); status != http.StatusOK || history {
 		return status, body
 	}
 	old, had := w.copies[address]
@@ -196,11 +196,17 @@ func (w *week) serveResources() (stop func()) {
 func (w *week) addResource(t *simTrigger) {
 	w.resources.AddResource(&sdk.Resource{URI: t.uri(), Name: t.Name}, func(ctx context.Context, _ *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 		// The SDK does not end a handler whose client has gone.
-		if err := w.gate(w.life, t.uri()); err != nil {
+		if err := w.gate(w.life, idle+t.uri()); err != nil {
 			return nil, err
 		}
 		if w.serverDown {
 			return nil, errors.New("the server is in trouble")
+		}
+		if t.served != t.content {
+			if err := w.gate(w.life, t.uri()); err != nil {
+				return nil, err
+			}
+			t.served = t.content
 		}
 		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: t.uri(), Text: t.content}}}, ctx.Err()
 	})

@@ -50,10 +50,10 @@ type simCard struct {
 type simTrigger struct {
 	trigger.Trigger
 	repo *simRepo
-	// minute is a schedule's, and content a resource's.
-	minute  int
-	content string
-	made    time.Time
+	// minute is a schedule's. content is a resource's, and served what was last read of it.
+	minute          int
+	content, served string
+	made            time.Time
 	// deafUntil is when it last took a baseline after a pause.
 	deaf       bool
 	deafUntil  time.Time
@@ -291,10 +291,10 @@ func (w *week) noteSchedules() {
 		}
 		offset := time.Duration(t.minute) * time.Minute
 		due := w.wall.Now().Add(-offset).Truncate(12 * time.Hour).Add(offset)
-		if !due.After(t.made) {
-			t.undo(nil)
-		} else if !slices.ContainsFunc(t.happenings, func(h *happening) bool { return h.at.Equal(due) }) {
-			t.undo(nil)
+		for _, h := range t.happenings {
+			h.undone = !h.at.Equal(due)
+		}
+		if due.After(t.made) && !slices.ContainsFunc(t.happenings, func(h *happening) bool { return !h.undone }) {
 			w.expect(&happening{trigger: t, at: due})
 		}
 	}

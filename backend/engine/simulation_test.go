@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log/slog"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -26,16 +28,17 @@ import (
 	"switchboard/backend/notify"
 	"switchboard/backend/outbox"
 	"switchboard/backend/principal"
+	"switchboard/backend/source"
 	"switchboard/backend/store"
 	"switchboard/backend/testkit/fakegithub"
 )
 
 var (
 	simSeed     = flag.Uint64("sim.seed", 1, "the first seed of the simulation")
-	simSeeds    = flag.Uint64("sim.seeds", 1, "how many seeds to simulate")
+	simSeeds    = flag.Uint64("sim.seeds", 2, "how many seeds to simulate")
 	simRepos    = flag.Int("sim.repos", 2, "repositories in each week")
 	simTriggers = flag.Int("sim.triggers", 8, "triggers in each week")
-	simMoments  = flag.Int("sim.moments", 24, "moments in each week at which something happens")
+	simMoments  = flag.Int("sim.moments", 12, "moments in each week at which something happens")
 	simReplays  = flag.Uint64("sim.replays", 1, "how many of the seeds to play twice, and compare")
 	simTrace    = flag.Bool("sim.trace", false, "print all that happens")
 )
@@ -92,6 +95,10 @@ type week struct {
 	trace   []string
 	tally   map[string]int
 }
+
+// idle begins the name of a turn that the engine may take once or twice, as its wake-ups happen to merge. Those go
+// first, and throw no dice.
+const idle = " "
 
 type waiter struct {
 	name string
@@ -186,6 +193,13 @@ func (w *week) boot() {
 	*e.log = *slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelError}))
 	w.engine, w.quietUntil, e.servers.Dial = e, time.Time{}, w.dial
 	w.sessionChanges = e.Feed().Subscribe(feed.Sessions)
+	sources := maps.Clone(e.sources)
+	for kind, s := range sources {
+		if kind != source.KindMCP { // whose reads stop at the gate, and share no lane
+			sources[kind] = gated{s, w}
+		}
+	}
+	e.watcher.Sources, e.macros.Sources = sources, sources
 	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Gather: burst, Deliver: func(context.Context, []notify.Notice) error { return nil }}
 	for _, serve := range []func(context.Context) error{
 		e.expireHolds, e.serveJobs, e.dispatch.Serve, e.labels.Serve, e.labels.Deliver, e.serveMacros, e.serveServers, notices.Serve, e.watcher.Serve,
@@ -193,6 +207,31 @@ func (w *week) boot() {
 		w.parts.Go(func() { e.keepUp(w.life, "simulated", serve) })
 		synctest.Wait()
 	}
+}
+
+// gated is a source that waits its turn before it asks anything, so that two parts never race for GitHub's lane.
+type gated struct {
+	source.Source
+	week *week
+}
+
+func (g gated) Look(ctx context.Context, look source.Look) (source.Found, error) {
+	name := "look " + look.Repo.Name
+	if look.Repo.Host == "" {
+		name = idle + name
+	}
+	if err := g.week.gate(ctx, name); err != nil {
+		return source.Found{}, err
+	}
+	return g.Source.Look(ctx, look)
+}
+
+func (g gated) Recheck(ctx context.Context, about source.About) (string, error) {
+	filter, _ := json.Marshal(about.Filter)
+	if err := g.week.gate(ctx, "recheck "+about.Event.Subject+about.Event.Key+string(filter)); err != nil {
+		return "", err
+	}
+	return g.Source.Recheck(ctx, about)
 }
 
 // Write takes the engine's errors, of which a living one may have none.
@@ -245,16 +284,19 @@ func (w *week) settle() {
 		if len(w.waiting) == 0 {
 			return
 		}
-		if w.crashAt--; w.crashAt == 0 {
-			w.note("crash in the middle")
-			w.crash()
-			return
-		}
-		if w.stormy && w.chance(60) {
-			w.happen()
-		}
 		slices.SortStableFunc(w.waiting, func(a, b waiter) int { return cmp.Compare(a.name, b.name) })
-		i := w.dice.IntN(len(w.waiting))
+		var i int
+		if !strings.HasPrefix(w.waiting[0].name, idle) {
+			if w.crashAt--; w.crashAt == 0 {
+				w.note("crash in the middle")
+				w.crash()
+				return
+			}
+			if w.stormy && w.chance(100) {
+				w.happen()
+			}
+			i = w.dice.IntN(len(w.waiting))
+		}
 		next := w.waiting[i]
 		w.waiting = slices.Delete(w.waiting, i, i+1)
 		close(next.turn)
