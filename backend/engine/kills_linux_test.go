@@ -191,9 +191,9 @@ func (k *killed) nothingTwiceOrLost(tally map[string]int) {
 			e := events[at]
 			require.Equal(k.t, trigger.Started, e.State, e.Reason)
 			if t.ID == k.macros.ID {
-				run, times := do(k.world, api.GetMacroRun, engine.Ref{ID: e.StartID}), ran("macro", strconv.Itoa(number))
-				require.True(k.t, run.State == macro.Finished && times == 1 || run.State == macro.Interrupted && times <= 1, "%s, and ran %d times: %s", run.State, times, run.Detail)
-				tally["macro "+string(run.State)]++
+				times := ran("macro", strconv.Itoa(number))
+				require.True(k.t, times == 1 || times == 0 && e.Outcome != session.Finished, "#%d %s, and ran %d times", number, e.Outcome, times)
+				tally["macro "+string(e.Outcome)]++
 				continue
 			}
 			s := do(k.world, api.GetSession, engine.Ref{ID: e.SessionID})
@@ -210,6 +210,10 @@ func (k *killed) nothingTwiceOrLost(tally map[string]int) {
 				require.Equal(c, []string{names.NeedsInput}, k.Repo.Labels(number))
 			}, stage.Patience, 10*time.Millisecond, "#%d", number)
 		}
+	}
+	// Only the newest runs keep their records.
+	for _, run := range do(k.world, api.ListMacroRuns, engine.ListMacroRuns{Macro: k.macros.ID}).Items {
+		require.Contains(k.t, []macro.Outcome{macro.Finished, macro.Interrupted}, run.State, run.Detail)
 	}
 	for _, request := range k.Model.Requests() {
 		prompts := slices.DeleteFunc(slices.Clone(request.Texts), func(text string) bool { return !strings.Contains(text, "Work on") })
