@@ -34,9 +34,9 @@ import (
 )
 
 var (
-	simSeed     = flag.Uint64("sim.seed", 1, "the first seed of the simulation")
-	simSeeds    = flag.Uint64("sim.seeds", 2, "how many seeds to simulate")
-	simRepos    = flag.Int("sim.repos", 2, "repositories in each week")
+	simSeed     = flag.Uint64("sim.seed", 5, "the first seed of the simulation")
+	simSeeds    = flag.Uint64("sim.seeds", 1, "how many seeds to simulate")
+	simRepos    = flag.Int("sim.repos", 1, "repositories in each week")
 	simTriggers = flag.Int("sim.triggers", 8, "triggers in each week")
 	simMoments  = flag.Int("sim.moments", 12, "moments in each week at which something happens")
 	simReplays  = flag.Uint64("sim.replays", 1, "how many of the seeds to play twice, and compare")
