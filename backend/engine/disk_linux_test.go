@@ -110,6 +110,9 @@ func TestAReadOnlyDataFolderIsNamed(t *testing.T) {
 	}
 	allow := func(mode fs.FileMode, only string) {
 		require.NoError(t, filepath.WalkDir(filepath.Join(data, only), func(path string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return err
+			}
 			if entry.IsDir() {
 				return os.Chmod(path, mode|0o100)
 			}

@@ -58,7 +58,8 @@ func (w *week) stir(pause time.Duration) {
 		w.note("sleep for %v", d)
 		w.truth.shift.Add(int64(d))
 	case 5:
-		d := w.upTo(pick(w, time.Minute, 2*time.Hour, 30*time.Hour)) * pick[time.Duration](w, 1, -1)
+		d := w.upTo(pick(w, time.Minute, 2*time.Hour, 30*time.Hour))
+		d = pick(w, d, -d)
 		if wrong := time.Duration(w.wall.shift.Load()); wrong != 0 {
 			d = -wrong
 		}

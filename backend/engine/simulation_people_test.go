@@ -211,12 +211,12 @@ func (w *week) bury(add func()) {
 
 func (w *week) runWorkflow(t *simTrigger) {
 	run := fakegithub.Run{Workflow: t.Name, SHA: fmt.Sprintf("%07d%033d", w.serial(), 0)}
-	switch n := len(t.happenings); {
-	case n > 0 && w.chance(5):
+	switch n, roll := len(t.happenings), w.dice.IntN(5); {
+	case n > 0 && roll == 0:
 		w.note("pass of %s", t.Name)
 		t.repo.FinishRun(t.repo.StartRun(run), "success", "")
 		t.undo(nil)
-	case n > 0 && w.chance(5):
+	case n > 0 && roll == 1:
 		w.note("rerun of %v", t.happenings[n-1])
 		t.repo.Rerun(t.happenings[n-1].run)
 		t.repo.FinishRun(t.happenings[n-1].run, "failure", "red again")

@@ -34,7 +34,7 @@ func explain(path string, err error) error {
 	}
 	switch dir := filepath.Dir(path); cause.Code() & 0xff {
 	case codeFull, codeIO:
-		return noRoom{fault.New(fault.Unavailable, "The database cannot be written (%v). The disk that holds %s is probably full. Free some space, and Switchboard goes on by itself.", cause, dir)}
+		return noRoomError{fault.New(fault.Unavailable, "The database cannot be written (%v). The disk that holds %s is probably full. Free some space, and Switchboard goes on by itself.", cause, dir)}
 	case codeReadOnly, codeCannotOpen:
 		return fault.New(fault.Unavailable, "The database cannot be written (%v). Make %s and the files in it writable, or set SWITCHBOARD_HOME to another folder.", cause, dir)
 	case codeCorrupt, codeNotADB:
@@ -46,13 +46,13 @@ func explain(path string, err error) error {
 // roomRetry is how often a write that waits for room is tried.
 const roomRetry = 2 * time.Second
 
-type noRoom struct{ error }
+type noRoomError struct{ error }
 
-func (n noRoom) Unwrap() error { return n.error }
+func (n noRoomError) Unwrap() error { return n.error }
 
 // Full reports whether a write failed for want of room.
 func Full(err error) bool {
-	_, full := errors.AsType[noRoom](err)
+	_, full := errors.AsType[noRoomError](err)
 	return full
 }
 
