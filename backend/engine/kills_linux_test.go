@@ -217,7 +217,7 @@ func (k *killed) nothingTwiceOrLost(tally map[string]int) {
 	}
 	for _, request := range k.Model.Requests() {
 		prompts := slices.DeleteFunc(slices.Clone(request.Texts), func(text string) bool { return !strings.Contains(text, "Work on") })
-		require.Len(k.t, prompts, 1, "the prompt was sent again")
+		assert.Len(k.t, prompts, 1, "the prompt was sent again")
 	}
 	sessions := do(k.world, api.ListSessions, engine.ListSessions{Page: store.Page{Limit: 1000}}).Items
 	require.Len(k.t, sessions, len(k.issues[k.sessions.ID])+len(k.issues[k.runs.ID]))
