@@ -20,7 +20,7 @@ const (
 	distDir = "build/bin/dist"
 
 	nfpmPackage = "github.com/goreleaser/nfpm/v2/cmd/nfpm"
-	nfpmVersion = "v2.49.1"
+	nfpmVersion = "v2.48.0"
 )
 
 var commandLines = []platform{{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"}}
