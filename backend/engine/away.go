@@ -39,7 +39,7 @@ type Away struct {
 }
 
 // Away sums up what started, what came of it, what needs the user and what it cost.
-func (e *Engine) Away(_ context.Context, in AskAway) (Away, error) {
+func (e *Engine) Away(ctx context.Context, in AskAway) (Away, error) {
 	a, err := store.Read(e.store, func(q store.Queries) (a Away, err error) {
 		was, err := q.Presence()
 		if err != nil {
@@ -63,7 +63,7 @@ func (e *Engine) Away(_ context.Context, in AskAway) (Away, error) {
 		return a, err
 	})
 	if err == nil {
-		err = e.describe(a.Troubled)
+		err = e.describe(ctx, a.Troubled)
 	}
 	a.Troubled = slices.DeleteFunc(a.Troubled, func(t trigger.Trigger) bool { return t.PausedReason == "" && t.CheckError == "" && t.Waiting == 0 })
 	return a, err

@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"switchboard/backend/principal"
+
 	"strings"
 	"testing"
 
@@ -34,6 +36,9 @@ func TestServersAndMacrosTravelWithoutSecretsOrApprovals(t *testing.T) {
 	require.Equal(t, "desk", do(w, api.GetTrigger, engine.Ref{ID: "In review"}).Job.SessionLabel)
 	require.Equal(t, trigger.Budget{SessionUSD: 2.5, SessionMinutes: 30, DayUSD: 20}, do(w, api.GetTrigger, engine.Ref{ID: "Red main"}).Budget)
 	require.Zero(t, do(w, api.PreviewImport, in).Changes)
+	asAgent, err := api.GetTrigger.Call(principal.With(t.Context(), principal.Agent), w, engine.Ref{ID: told.ID})
+	require.NoError(t, err)
+	require.Equal(t, [][]string{{"DEPLOY_TOKEN=hunter2 hunter2"}, {"DEPLOY_TOKEN=[hidden]"}}, [][]string{told.Steps[3].Env, asAgent.Steps[3].Env})
 
 	exported := do(w, api.ExportSettings, engine.ExportSettings{})
 	require.NotContains(t, exported.Text, "hunter2")

@@ -104,12 +104,12 @@ func (e *Engine) resolveWork(q store.Queries, s *macro.Step, ownProject string) 
 }
 
 // Macros lists the triggers that have steps.
-func (e *Engine) Macros(_ context.Context, in store.Page) (store.List[trigger.Trigger], error) {
+func (e *Engine) Macros(ctx context.Context, in store.Page) (store.List[trigger.Trigger], error) {
 	list, err := e.store.Macros(in)
 	if err != nil {
 		return list, err
 	}
-	return list, e.describe(list.Items)
+	return list, e.describe(ctx, list.Items)
 }
 
 // Macro returns one trigger that has steps.

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"switchboard/backend/macro"
+	"switchboard/backend/op"
+
 	"cmp"
 	"context"
 	"errors"
@@ -17,10 +20,14 @@ import (
 	"switchboard/backend/trigger"
 )
 
-// describe adds to a trigger what is not stored: how its checks go, and when it is next due.
-func (e *Engine) describe(triggers []trigger.Trigger) error {
+// describe adds to a trigger what is not stored: how its checks go, and when it is next due. It takes out
+// what only the user may see.
+func (e *Engine) describe(ctx context.Context, triggers []trigger.Trigger) error {
 	projects, err := e.store.AllProjects()
 	for i, t := range triggers {
+		if !op.May(ctx, op.Manage) {
+			triggers[i].Steps = macro.WithoutValues(t.Steps)
+		}
 		var p project.Project
 		if at := slices.IndexFunc(projects, func(p project.Project) bool { return p.ID == t.ProjectID }); at >= 0 {
 			p = projects[at]
@@ -56,7 +63,7 @@ func (e *Engine) baselined(ctx context.Context, id string) (trigger.Trigger, err
 }
 
 // Triggers lists triggers.
-func (e *Engine) Triggers(_ context.Context, in ListTriggers) (list store.List[trigger.Trigger], err error) {
+func (e *Engine) Triggers(ctx context.Context, in ListTriggers) (list store.List[trigger.Trigger], err error) {
 	projectID, err := e.projectID(in.Project)
 	if err != nil {
 		return list, err
@@ -64,17 +71,17 @@ func (e *Engine) Triggers(_ context.Context, in ListTriggers) (list store.List[t
 	if list, err = e.store.Triggers(projectID, in.Page); err != nil {
 		return list, err
 	}
-	return list, e.describe(list.Items)
+	return list, e.describe(ctx, list.Items)
 }
 
 // Trigger returns one trigger.
-func (e *Engine) Trigger(_ context.Context, in Ref) (trigger.Trigger, error) {
+func (e *Engine) Trigger(ctx context.Context, in Ref) (trigger.Trigger, error) {
 	t, err := e.store.Trigger(in.ID)
 	if err != nil {
 		return t, err
 	}
 	one := []trigger.Trigger{t}
-	err = e.describe(one)
+	err = e.describe(ctx, one)
 	return one[0], err
 }
 

@@ -38,7 +38,7 @@ type PlannedRun struct {
 }
 
 // Upcoming lists what is queued, waiting, scheduled and listening.
-func (e *Engine) Upcoming(context.Context, None) (Upcoming, error) {
+func (e *Engine) Upcoming(ctx context.Context, _ None) (Upcoming, error) {
 	u, err := store.Read(e.store, func(q store.Queries) (u Upcoming, err error) {
 		if u.Queued, err = queue(q); err != nil {
 			return u, err
@@ -62,7 +62,7 @@ func (e *Engine) Upcoming(context.Context, None) (Upcoming, error) {
 		}
 	}
 	slices.SortStableFunc(u.Scheduled, func(a, b PlannedRun) int { return cmp.Compare(a.At, b.At) })
-	return u, e.describe(u.Triggers)
+	return u, e.describe(ctx, u.Triggers)
 }
 
 func (e *Engine) plannedRuns(t trigger.Trigger) (runs []PlannedRun) {

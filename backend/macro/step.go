@@ -127,6 +127,19 @@ func Distrust(steps, known []Step) []Step {
 	return steps
 }
 
+// WithoutValues returns steps whose variables have only their names, since a value may be a secret.
+func WithoutValues(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for i, s := range steps {
+		steps[i].Env = slices.Clone(s.Env)
+		for n, variable := range s.Env {
+			name, _, _ := strings.Cut(variable, "=")
+			steps[i].Env[n] = name + "=[hidden]"
+		}
+	}
+	return steps
+}
+
 // Describe says what a step does: a first line, and then its details. Of a command it leaves nothing out.
 func (s Step) Describe() string {
 	var lines []string

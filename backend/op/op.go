@@ -3,7 +3,9 @@
 package op
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"reflect"
 
 	"github.com/go-json-experiment/json"
@@ -72,7 +74,18 @@ func decode[In any](name string, body []byte) (in In, err error) {
 		return in, nil
 	}
 	if err := json.Unmarshal(body, &in, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+		wrong, ok := errors.AsType[*json.SemanticError](err)
+		switch {
+		case ok && errors.Is(err, json.ErrUnknownName):
+			return in, fault.New(fault.Invalid, "The input of %s is wrong: it has no field %s.", name, wrong.JSONPointer)
+		case ok && wrong.Err == nil && wrong.JSONPointer != "":
+			return in, fault.New(fault.Invalid, "The input of %s is wrong: %s cannot be a %s. Its schema gives the type.", name, wrong.JSONPointer, kindName(wrong.JSONKind))
+		}
 		return in, fault.New(fault.Invalid, "The input of %s is wrong: %v.", name, err)
 	}
 	return in, nil
+}
+
+func kindName(kind jsontext.Kind) string {
+	return cmp.Or(map[jsontext.Kind]string{'{': "JSON object", '[': "list", 't': "boolean", 'f': "boolean"}[kind], kind.String())
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"switchboard/backend/source/card"
@@ -128,7 +129,7 @@ func showTrigger(p *printer, t trigger.Trigger) {
 		{"One problem", only(t.OneProblem, "further failures join the session that is on them")},
 		{"Caps", joined(", ", only(t.Budget.SessionUSD > 0, dollars(t.Budget.SessionUSD)+" a session"),
 			only(t.Budget.SessionMinutes > 0, count(t.Budget.SessionMinutes, "minute")+" a session"), only(t.Budget.DayUSD > 0, dollars(t.Budget.DayUSD)+" a day"))},
-		{"Sessions", fmt.Sprintf("%d busy, of %d at a time", t.Busy, t.AtOnce)},
+		{"At work", strconv.Itoa(t.Busy) + only(t.Job == nil, fmt.Sprintf(", of %d at a time", t.AtOnce))},
 		{"Events", fmt.Sprintf("%d in all; %d waiting, of %d that may", t.Events, t.Waiting, t.MayWait)},
 	}, macroFields(t.Draft), choiceFields(t.Choices), []field{{"May run", strings.Join(t.Rules, "\n")}, {"Prompt", t.Prompt}})...)
 }

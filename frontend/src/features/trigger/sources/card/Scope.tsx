@@ -1,3 +1,4 @@
+import type { CardFilter } from "@/api";
 import { Segmented } from "@/ui/Segmented";
 import { Option } from "../Option";
 
@@ -64,3 +65,5 @@ export function Scope({ scope, onChange }: { scope: CardScope; onChange: (change
     </>
   );
 }
+
+export const blank: CardFilter = { mine: false, anyone: false };

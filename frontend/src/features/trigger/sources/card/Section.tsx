@@ -4,10 +4,8 @@ import { type CardFilter, useOp } from "@/api";
 import { FieldError, Input } from "@/ui/Field";
 import { Segmented } from "@/ui/Segmented";
 import type { SectionProps } from "../source";
-import { rowClass, Scope } from "./Scope";
+import { blank, rowClass, Scope } from "./Scope";
 import { StatusPicker } from "./StatusPicker";
-
-export const blank: CardFilter = { mine: false, anyone: false };
 
 const whens = [
   { value: "status", label: "A card moves to a status" },

@@ -1,7 +1,7 @@
 import { SquareKanban } from "lucide-react";
+import { onDemand } from "@/ui/onDemand";
 import type { Source } from "../source";
-import { ScopeWords, scopeTags } from "./Scope";
-import { blank, Section } from "./Section";
+import { blank, ScopeWords, scopeTags } from "./Scope";
 
 export const card: Source = {
   label: "Card moved or labelled",
@@ -31,5 +31,5 @@ export const card: Source = {
       )}
     </>
   ),
-  Section,
+  Section: onDemand(async () => (await import("./Section")).Section),
 };
