@@ -43,10 +43,13 @@ func script(name string) step {
 	return func() error { return execute(with(npm("frontend", "run", "--silent", name), binaries()...)) }
 }
 
+// uninstrumented leaves SQLite, which is translated C, out of the race detector's watch. Under it, a query is ten times as slow.
+const uninstrumented = "-gcflags=modernc.org/...=-race=false -d=checkptr=0"
+
 // goTest never takes a cached result: go cannot see what the programs that a test starts depend on.
 func goTest(args ...string) step {
 	return func() error {
-		return execute(with(command("go", append([]string{"test", "-race", "-count=1", "-vet=off"}, args...)...), binaries()...))
+		return execute(with(command("go", append([]string{"test", "-race", uninstrumented, "-count=1", "-vet=off"}, args...)...), binaries()...))
 	}
 }
 

@@ -3,6 +3,8 @@
 package agent_test
 
 import (
+	"switchboard/backend/agent/child"
+
 	"os"
 	"path/filepath"
 	"strconv"
@@ -86,6 +88,21 @@ func TestSendingAnInputAgainAfterAKill(t *testing.T) {
 		require.Equal(t, either(r, []string{prompt.Text, "Carry on."}, []string{prompt.Text, "You were interrupted. Go on with the last message.", "Carry on."}), r.lastRequest().Texts)
 		require.Equal(t, "Back.", r.finalTexts()[0].Text)
 	})
+}
+
+func TestClaudeDoesNotShowTheModelAnUnansweredInputTwice(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	unanswered := fm.NewGate()
+	r.start()
+	prompt := r.play(unanswered.Step().Times(1), fm.Say("Back."))
+	<-unanswered.Reached()
+	r.kill()
+
+	r.start()
+	require.NoError(t, r.Send(prompt))
+	r.finish()
+	require.Equal(t, []string{prompt.Text, child.GoOn}, r.lastRequest().Texts)
 }
 
 func TestResumingAnUnknownConversation(t *testing.T) {

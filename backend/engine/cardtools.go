@@ -88,7 +88,10 @@ func (e *Engine) editCard(ctx context.Context, c openCard, edits []github.Edit, 
 	err := write(limited)
 	switch {
 	case fault.Is(err, fault.NeedsUser, fault.Invalid, fault.NotFound, fault.RateLimited):
-		// A refused request may still have made its first change, but makes none from now on.
+		// A refused request for one change has made none. One for several may have made some, but makes no more.
+		if len(edits) == 1 {
+			row.Edits = []github.Edit{}
+		}
 		for i := range edits {
 			edits[i].Until = onGitHub().Add(time.Second)
 		}

@@ -90,7 +90,7 @@ func (p *process) nextPrompt() []sdk.ContentBlock {
 		p.latest, p.turn.unaccepted = input.ID, input.ID
 		if stage == held || stage == sent && text != "" && strings.HasPrefix(strings.TrimSpace(p.replayed), strings.TrimSpace(text)) {
 			p.reach(held)
-			return p.prompt("You were interrupted. Go on with the last message.", nil)
+			return p.prompt(child.GoOn, nil)
 		}
 		p.record.Inputs[input.ID] = sent
 		p.save()

@@ -73,3 +73,6 @@ func Canonical(value any) string {
 	_ = encoder.Encode(value)
 	return strings.TrimSuffix(text.String(), "\n")
 }
+
+// GoOn stands in for an input that the conversation already holds, and that the model has yet to answer.
+const GoOn = "You were interrupted. Go on with the last message."

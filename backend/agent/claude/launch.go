@@ -54,6 +54,9 @@ func startSession(path string, env []string, launch agent.Launch, signedOut func
 
 	p := newProcess(newConn(path, env, w.Real, append(args, files...)...), w, launch.Mode, signedOut)
 	p.readOnly = launch.ReadOnly
+	if launch.Resume {
+		p.record = recordOf(env, launch.ConversationID)
+	}
 	for _, text := range f.notices {
 		p.emit(agent.Notice{Text: text})
 	}

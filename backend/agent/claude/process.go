@@ -21,6 +21,7 @@ type process struct {
 	conn      *conn
 	workspace workspace
 	readOnly  bool
+	record    record
 	signedOut func()
 	outbox    *child.Queue[agent.Event]
 	events    chan agent.Event
@@ -109,6 +110,10 @@ func (p *process) Stop() {
 func (p *process) Send(input agent.Input) error {
 	if err := uuid.Validate(input.ID); err != nil {
 		return fmt.Errorf("the message's id: %w", err)
+	}
+	// claude drops an input that it has answered. One that it holds unanswered it would show the model a second time.
+	if p.record.holds(input.ID) {
+		input.Text, input.Images = child.GoOn, nil
 	}
 	var blocks []object
 	for _, image := range input.Images {
