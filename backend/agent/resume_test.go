@@ -91,7 +91,6 @@ func TestSendingAnInputAgainAfterAKill(t *testing.T) {
 }
 
 func TestClaudeDoesNotShowTheModelAnUnansweredInputTwice(t *testing.T) {
-	t.Parallel()
 	r := newRig(t)
 	unanswered := fm.NewGate()
 	r.start()

@@ -248,7 +248,7 @@ func sameDecisions(t *rapid.T, w *looks.World, d *Dispatcher, filter source.Filt
 
 	for range rapid.IntRange(10, 24).Draw(t, "happenings") {
 		// The odd second keeps a happening from falling on the very moment at which a session ends.
-		l.wait(pick[time.Duration](t, "gap", 1, 2, 4, 8, 30, 900)*time.Minute + time.Second)
+		l.wait(time.Duration(pick(t, "gap", 1, 2, 4, 8, 30, 900))*time.Minute + time.Second)
 		happen()
 		l.poll()
 	}
