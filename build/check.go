@@ -44,12 +44,14 @@ func script(name string) step {
 }
 
 // uninstrumented leaves SQLite, which is translated C, out of the race detector's watch. Under it, a query is ten times as slow.
-const uninstrumented = "-gcflags=modernc.org/...=-race=false -d=checkptr=0"
+const uninstrumented = "-gcflags=modernc.org/...=-race=false -d=checkptr=0 -dwarf=false"
 
 // goTest never takes a cached result: go cannot see what the programs that a test starts depend on.
 func goTest(args ...string) step {
 	return func() error {
-		return execute(with(command("go", append([]string{"test", "-race", uninstrumented, "-count=1", "-vet=off"}, args...)...), binaries()...))
+		// Tests spend part of their time waiting for programs, so there are more of them than cores.
+		flags := []string{"test", "-race", noDebugInfo, uninstrumented, "-count=1", "-vet=off", fmt.Sprint("-parallel=", 2*runtime.NumCPU())}
+		return execute(with(command("go", append(flags, args...)...), append(binaries(), "GORACE=atexit_sleep_ms=0")...))
 	}
 }
 

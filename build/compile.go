@@ -20,6 +20,9 @@ const (
 	// windowTags are also in .golangci.yml, so that the linter and the app share compiled packages.
 	windowTags = "desktop,production,webkit2_41"
 
+	// noDebugInfo saves compiling what the linker would drop.
+	noDebugInfo = "-gcflags=all=-dwarf=false"
+
 	linterPackage = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint"
 	linterVersion = "v2.16.0"
 )
@@ -116,5 +119,5 @@ func installGoTool(pkg, want, program string) error {
 		return nil
 	}
 	announce("Building %s %s, which takes a minute or two once", path.Base(pkg), want)
-	return execute(with(command("go", "install", "-ldflags=-s -w", pkg+"@"+want), "GOBIN="+absolute(cacheDir+"/bin")))
+	return execute(with(command("go", "install", noDebugInfo, "-ldflags=-s -w", pkg+"@"+want), "GOBIN="+absolute(cacheDir+"/bin")))
 }

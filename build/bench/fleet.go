@@ -18,13 +18,15 @@ const (
 	seenWithin = 75 * time.Second
 )
 
+var fleetFilters = slices.Concat(bothKinds, []source.Filter{
+	{Kind: source.KindIssues, Issues: &source.IssuesFilter{Assignee: source.Me}},
+	{Kind: source.KindCI, CI: &source.CIFilter{Branch: "release"}},
+})
+
 // newFleet has 50 repositories with four triggers each. It restarts the engine, because making 200 triggers
 // in a few seconds is no part of an ordinary hour.
 func (b *bench) newFleet(ctx context.Context) (*scene, error) {
-	s, err := b.newScene(ctx, fleetSize, slices.Concat(bothKinds, []source.Filter{
-		{Kind: source.KindIssues, Issues: &source.IssuesFilter{Assignee: source.Me}},
-		{Kind: source.KindCI, CI: &source.CIFilter{Branch: "release"}},
-	}))
+	s, err := b.newScene(ctx, fleetSize, fleetFilters)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 // launch times the app's start to a painted sidebar, with 5,000 sessions stored.
 func launch(ctx context.Context, b *bench) (measure, error) {
 	const sessions, projects = 5000, 10
-	s, err := b.newScreen(ctx, projects)
+	s, err := b.newScreen(ctx, projects, bothKinds)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 // longSession times a click in the sidebar to the painted end of a conversation, for a long and a short one.
 func longSession(ctx context.Context, b *bench) (measure, error) {
-	s, err := b.newScreen(ctx, 1)
+	s, err := b.newScreen(ctx, 1, bothKinds)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,8 @@ var rows = []row{
 	{"long", false, longSession},
 	{"streaming", false, streaming},
 	{"lists", false, listsAndSearch},
-	{"queries", false, everyQuery},
+	{"operations", false, everyOperation},
+	{"views", false, everyView},
 	{"size", false, installedSize},
 }
 

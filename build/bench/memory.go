@@ -14,7 +14,7 @@ const settle = 2 * time.Second
 // windowMemory measures the app's processes after 20 sessions have been opened and read in turn.
 func windowMemory(ctx context.Context, b *bench) (measure, error) {
 	const sessions, messages, screens = 20, 200, 5
-	s, err := b.newScreen(ctx, 3)
+	s, err := b.newScreen(ctx, 3, bothKinds)
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,25 @@ window.bench = (() => {
       return performance.now() - began;
     },
 
+    /** Goes to a view, and gives the milliseconds until it is painted with its data. A dialog is then closed. */
+    async show({ Go, Selector, Words }) {
+      const holding = (selector, words) =>
+        [...document.querySelectorAll(selector)].find((element) => element.textContent.includes(words));
+      const button = Go.startsWith("#") ? undefined : holding("button", Go);
+      await afterPaint();
+      const began = performance.now();
+      if (button) button.click();
+      else location.hash = Go;
+      const shown = await until(`${Selector} with "${Words}"`, () => holding(Selector, Words));
+      await afterPaint();
+      const took = performance.now() - began;
+      if (button) {
+        shown.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+        await until("the dialog's end", () => !document.querySelector("[role=dialog]"));
+      }
+      return took;
+    },
+
     /** Scrolls back by some screens, opening every edit on the way, and gives how many it opened. */
     async read(screens) {
       const box = conversation();

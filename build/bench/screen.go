@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"switchboard/backend/source"
 	"switchboard/backend/testkit/desktop"
 )
 
@@ -22,12 +23,12 @@ type screen struct {
 	app     string
 }
 
-func (b *bench) newScreen(ctx context.Context, projects int) (*screen, error) {
+func (b *bench) newScreen(ctx context.Context, projects int, filters []source.Filter) (*screen, error) {
 	app, err := desktop.Binary()
 	if err != nil {
 		return nil, err
 	}
-	s, err := b.newScene(ctx, projects, bothKinds)
+	s, err := b.newScene(ctx, projects, filters)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,9 @@ import (
 	"switchboard/backend/agent"
 	"switchboard/backend/principal"
 	"switchboard/backend/session"
+	"switchboard/backend/source"
 	"switchboard/backend/store"
+	"switchboard/backend/trigger"
 	"switchboard/backend/workspace"
 )
 
@@ -62,6 +64,33 @@ func (s *scene) seed(ctx context.Context, lengths ...int) (ids []string, err err
 		return nil
 	})
 	return ids, errors.Join(err, db.Close())
+}
+
+// seedEvents stores a trigger's events while no engine runs. The newest have started the sessions.
+func (s *scene) seedEvents(ctx context.Context, triggerID string, count int, sessions []string) error {
+	path, err := s.Home.Database()
+	if err != nil {
+		return err
+	}
+	db, err := store.Open(ctx, path, clockwork.NewRealClock())
+	if err != nil {
+		return err
+	}
+	err = db.Write(func(tx *store.Tx) (err error) {
+		for i := 0; i < count && err == nil; i++ {
+			at := tx.Now.Add(time.Duration(i-count) * time.Second)
+			event := trigger.Event{
+				ID: store.NewID(), TriggerID: triggerID, Key: fmt.Sprint(i), Subject: fmt.Sprint("workflow ", i%50), Kind: source.KindCI,
+				Title: fmt.Sprint("Tests failed on commit ", i), Label: "CI", State: trigger.Seen, At: at, SeenAt: at,
+			}
+			if n := i - count + len(sessions); n >= 0 {
+				event.State, event.SessionID = trigger.Started, sessions[n]
+			}
+			err = tx.AddEvent(event)
+		}
+		return err
+	})
+	return errors.Join(err, db.Close())
 }
 
 // lastWords end a seeded conversation, and tell it from every other.

@@ -24,7 +24,7 @@ const (
 
 // streaming times the window's frames while the user types and scrolls in one of ten sessions that stream.
 func streaming(ctx context.Context, b *bench) (measure, error) {
-	s, err := b.newScreen(ctx, 1)
+	s, err := b.newScreen(ctx, 1, bothKinds)
 	if err != nil {
 		return nil, err
 	}
