@@ -18,6 +18,7 @@ var typed = map[string][]string{
 	"set\u00a0me —model <http://a.ai/b|a.ai/b> –effort low":  {"set", "me", "--model", "a.ai/b", "--effort", "low"},
 	`--test="npm test —watch &amp;&amp; a &lt; \"b\""`:       {`--test=npm test --watch && a < "b"`},
 	"--channel <#C12|general> <https://x.io/a|x.io/…>":       {"--channel", "slack:C12", "https://x.io/a"},
+	"*`repo list`*":       {"repo", "list"},
 	"`repo list`":         {"repo", "list"},
 	"one — “two &amp;lt;": {"one", "—", `"two`, "&lt;"},
 }

@@ -62,8 +62,11 @@ func Words(text string) (words []string) {
 		}
 		return cmp.Or(typedLink(target, label), target)
 	})
-	if strings.HasPrefix(text, "`") && strings.HasSuffix(text, "`") {
-		text = strings.Trim(text, "`")
+	// A pasted command keeps its formatting.
+	for _, mark := range []string{"*", "_", "`"} {
+		if strings.HasPrefix(text, mark) && strings.HasSuffix(text, mark) {
+			text = strings.Trim(text, mark)
+		}
 	}
 	letters := straighten(text)
 	// unclosed spares a second search for a quote that has no end.

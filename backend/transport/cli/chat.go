@@ -57,6 +57,9 @@ func (Chat) Read(words []string) ([]string, bool) {
 	}
 	// A phone capitalises the first word.
 	words = slices.Concat([]string{strings.ToLower(words[0])}, words[1:])
+	if len(words) == 1 {
+		words[0] = strings.TrimRight(words[0], "?!.")
+	}
 	root := new(call).root()
 	root.InitDefaultHelpCmd()
 	cmd, rest, err := root.Find(words)
@@ -76,8 +79,9 @@ func (Chat) Read(words []string) ([]string, bool) {
 	case cmd.Parent() == root:
 		return words, len(rest) == 0 || strings.HasPrefix(rest[0], "--")
 	}
-	// Text that wants quotes is a slip too.
-	return words, flagged || strings.Contains(cmd.Use, "...") || strings.Contains(cmd.Use, "TEXT") || len(rest) < len(strings.Fields(cmd.Use))
+	// Text that wants quotes is a slip too, and so is whatever follows a scope, a directive or a repository.
+	aimed := len(rest) > 0 && (slices.Contains(cmd.ValidArgs, rest[0]) || strings.ContainsAny(strings.Trim(rest[0], ":/"), ":/"))
+	return words, flagged || aimed || strings.Contains(cmd.Use, "...") || strings.Contains(cmd.Use, "TEXT") || len(rest) < len(strings.Fields(cmd.Use))
 }
 
 // Run runs a command line that was typed in a channel, for the principal in ctx, and returns all that it printed.

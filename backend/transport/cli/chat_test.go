@@ -29,6 +29,7 @@ func TestASentenceIsNoCommand(t *testing.T) {
 	for text, reply := range map[string]string{
 		"": "Tell me what to do", "Config": "instructions", "switchboard session show": "ID is missing", "config shwo": "Did you mean show",
 		"config instructions me be brief": "Put quotes around", "config set me —bogus x": "Unknown flag", "help repo onboard": "--no-resident",
+		"config set me model opus": "too many", "config show agent:review effort:high": "too many", "repo onboard a/b main": "too many", "Help?": "Tell me what to do",
 		"serve": "not offered in chat", "database restore": "not offered in chat", "slack hear U123": "not offered in chat",
 		"session log s -f": "not offered in chat", "session send s hi --image a.png": "not offered in chat", "repo onboard a/b --wait": "not offered in chat",
 	} {
