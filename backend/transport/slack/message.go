@@ -9,6 +9,7 @@ import (
 
 	"switchboard/backend/api"
 	"switchboard/backend/chat"
+	"switchboard/backend/defaults"
 	"switchboard/backend/engine"
 	"switchboard/backend/fault"
 	"switchboard/backend/op"
@@ -50,6 +51,10 @@ func (t *turn) message(ctx context.Context) error {
 		return t.followUp(ctx, text)
 	case !addressed:
 		return nil
+	}
+	// Only a message that says where it is to run takes the place of the one that waits.
+	if m, _ := defaults.Read(text); pending.User == t.Said.User && (m.Repo == "" || m.Text == "") {
+		return fault.New(fault.Invalid, "Your request still waits for its project. Pick one above, or reply with only its name. For another request, begin a new thread.")
 	}
 	named, err := t.namedProject(text)
 	if err != nil {
@@ -116,7 +121,7 @@ func (t *turn) start(ctx context.Context, prompt, projectID string) error {
 	if len(projects) == 0 {
 		return fault.New(fault.NotFound, "Switchboard has no project to work in. Add one in the window, or with `repo onboard OWNER/NAME`.")
 	}
-	t.say("Which project is this for? Pick one, or reply with its name or OWNER/REPO. `config set channel --project NAME` answers this for the whole channel.")
+	t.say("Which project is this for? Pick one, or reply with its name or OWNER/REPO. To settle it for the whole channel, mention me with `config set channel --project NAME`.")
 	slices.SortFunc(projects, func(a, b project.Project) int { return strings.Compare(a.Name, b.Name) })
 	var buttons []chat.Button
 	for _, p := range projects[:min(len(projects), mostButtons)] {

@@ -110,6 +110,8 @@ func TestCommandsProjectsAndRepositories(t *testing.T) {
 	o.await(thread, "Only the person who asked")
 	o.reply(owner, thread, "nowhere")
 	o.await(thread, `There is no project "nowhere"`)
+	o.reply(owner, thread, fakeslack.Mention+"the api one")
+	o.await(thread, "Your request still waits")
 	o.reply(owner, thread, "acme/api")
 	o.click(owner, which, "api")
 	o.await(thread, "out of date")
