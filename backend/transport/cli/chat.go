@@ -85,7 +85,7 @@ func (Chat) Read(words []string) ([]string, bool) {
 }
 
 // Run runs a command line that was typed in a channel, for the principal in ctx, and returns all that it printed.
-func (Chat) Run(ctx context.Context, caller op.Caller, channel string, args []string) string {
+func (Chat) Run(ctx context.Context, caller op.Caller, channel, sessionID string, args []string) string {
 	var printed strings.Builder
 	out := &printer{w: &printed}
 	c := &call{ctx: InChannel(ctx, channel), out: out, err: out, link: &host.Link{Caller: unwatched{caller}, Attached: true}}
@@ -96,9 +96,36 @@ func (Chat) Run(ctx context.Context, caller op.Caller, channel string, args []st
 	if keepForChat(root, inChat()); asked != root && !asked.HasParent() {
 		return "`" + name + "` is not offered in chat. Use the window or a terminal; `help` lists what is offered here."
 	}
+	if sessionID != "" {
+		meanSession(asked, sessionID)
+	}
 	root.Short = "Tell me what to do, as in: in OWNER/REPO: fix the failing test. Replies in its thread are follow-ups. Or give a command."
 	c.execute(root, args)
 	return printed.String()
+}
+
+// meanSession makes a command that was typed in a session's thread be about that session, unless it says otherwise.
+func meanSession(cmd *cobra.Command, id string) {
+	group, _, _ := strings.Cut(pathOf(cmd), " ")
+	check, run := cmd.Args, cmd.RunE
+	switch {
+	case pathOf(cmd) == "config show":
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			if flags := cmd.Flags(); !flags.Changed("session") && !flags.Changed("channel") {
+				_ = flags.Set("session", id) // it takes any text
+			}
+			return run(cmd, args)
+		}
+	case (group == "session" || group == "run") && strings.HasPrefix(cmd.Use, cmd.Name()+" ID"):
+		filled := func(args []string) []string {
+			if len(args) == 0 {
+				return []string{id}
+			}
+			return args
+		}
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return check(cmd, filled(args)) }
+		cmd.RunE = func(cmd *cobra.Command, args []string) error { return run(cmd, filled(args)) }
+	}
 }
 
 // Show returns all that an answer to a request would cover.

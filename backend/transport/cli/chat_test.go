@@ -36,7 +36,7 @@ func TestASentenceIsNoCommand(t *testing.T) {
 		args, isCommand := Chat{}.Read(chat.Words(text))
 		require.True(t, isCommand, text)
 		calls := recorder{}
-		require.Contains(t, Chat{}.Run(t.Context(), calls, "slack:C1", args), reply, text)
+		require.Contains(t, Chat{}.Run(t.Context(), calls, "slack:C1", "", args), reply, text)
 		require.Empty(t, calls, text)
 	}
 }
@@ -71,7 +71,7 @@ func TestChatCommandsWorkThroughOperationsAlone(t *testing.T) {
 		delete(offered, name)
 		run := func(word string, more ...string) string {
 			args := slices.Concat(strings.Fields(name), slices.Repeat([]string{word}, len(strings.Fields(cmd.Use))-1), more)
-			return Chat{}.Run(t.Context(), caller, "slack:C1", args)
+			return Chat{}.Run(t.Context(), caller, "slack:C1", "", args)
 		}
 		if !listed {
 			require.Contains(t, run("there"), "not offered in chat", name)
@@ -118,7 +118,7 @@ func FuzzChat(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if args, isCommand := (Chat{}).Read(chat.Words(text)); isCommand {
 			require.NotEmpty(t, args, "cobra would read this process's own arguments")
-			Chat{}.Run(t.Context(), recorder{}, "slack:C1", args)
+			Chat{}.Run(t.Context(), recorder{}, "slack:C1", "", args)
 		}
 	})
 }

@@ -47,10 +47,17 @@ func (t *turn) message(ctx context.Context) error {
 	switch {
 	case text == "":
 		return nil
+	case t.sessionDeleted():
+		return fault.New(fault.NotFound, "This thread's session was deleted. Begin a new thread.")
+	case t.thread.SessionID != "" && saysStop(text):
+		_, err := api.StopSession.Call(ctx, t.caller, engine.Ref{ID: t.thread.SessionID})
+		return err
 	case t.thread.SessionID != "":
 		return t.followUp(ctx, text)
 	case !addressed:
 		return nil
+	case saysStop(text):
+		return fault.New(fault.Invalid, "There is no session in this thread. Say stop in a session's own thread, or press Stop on its card.")
 	}
 	// Only a message that says where it is to run takes the place of the one that waits.
 	if m, _ := defaults.Read(text); pending.User == t.Said.User && (m.Repo == "" || m.Text == "") {
@@ -63,16 +70,28 @@ func (t *turn) message(ctx context.Context) error {
 	return t.start(ctx, text, named)
 }
 
+// saysStop is true of the word alone, which an agent would read only after the work that it is meant to end.
+func saysStop(text string) bool { return strings.EqualFold(strings.TrimRight(text, ".!"), "stop") }
+
 func (t *turn) command(ctx context.Context, args []string) error {
 	if err := t.store.Jot(func(tx *store.Tx) error { return tx.BeginHeard(t.Key) }); err != nil {
 		return err
 	}
+	sessionID := t.thread.SessionID
+	if t.sessionDeleted() {
+		sessionID = ""
+	}
 	t.Stage = chat.Begun
-	t.reply = append(t.reply, chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &t.Awaits}, t.channel(), args)))...)
+	t.reply = append(t.reply, chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &t.Awaits}, t.channel(), sessionID, args)))...)
 	if t.Awaits != "" {
 		t.say("I will reply here again when it is warm, or if it fails.")
 	}
 	return nil
+}
+
+func (t *turn) sessionDeleted() bool {
+	_, err := t.store.Session(t.thread.SessionID)
+	return t.thread.SessionID != "" && fault.Is(err, fault.NotFound)
 }
 
 // noting is a caller that notes a repository which it has set warming.
@@ -145,7 +164,7 @@ func (t *turn) followUp(ctx context.Context, text string) error {
 		}
 	}
 	if _, err = api.SendMessage.Call(ctx, t.caller, engine.SendMessage{ID: t.thread.SessionID, Text: text}); err == nil && len(waiting) > 0 {
-		t.say("The agent reads this once its request is answered.")
+		t.say("The agent reads this once its request is answered. Use the buttons above, or the window.")
 	}
 	return err
 }

@@ -148,7 +148,7 @@ func tell(tx *store.Tx, t *chat.Thread, s session.Session) (err error) {
 				answer()
 			case m.Kind == session.MessageError:
 				last = nil
-				text := "It failed. " + cause(m.Text) + " `session show " + s.ID + "` says more, and a reply here lets it try again."
+				text := "It failed. " + cause(m.Text) + " Mention me with `session show` for more. Any other reply lets it try again."
 				post(m, text, chat.Prose(text))
 			}
 		}

@@ -26,8 +26,8 @@ import (
 type Commands interface {
 	// Read returns the command line that words are, or false if they are a sentence.
 	Read(words []string) ([]string, bool)
-	// Run runs a command line for the principal in ctx, and returns what it printed.
-	Run(ctx context.Context, caller op.Caller, channel string, args []string) string
+	// Run runs a command line for the principal in ctx, and returns what it printed. The session is the thread's, if it has one.
+	Run(ctx context.Context, caller op.Caller, channel, sessionID string, args []string) string
 	// Show returns all that an answer to a request would cover.
 	Show(session.Request) string
 }
