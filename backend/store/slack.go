@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -114,19 +115,31 @@ func (q Queries) Posted(key string) (chat.Posted, error) {
 	return p, err
 }
 
-// WantPost wishes for a message to be as the post says, no sooner than gap after its last change.
+// WantPost wishes for a message to be as the post says. Unless its summary is new, that is no sooner than gap after its last change.
 func (tx *Tx) WantPost(post chat.Post, gap time.Duration) error {
 	body, err := json.Marshal(post)
 	if err != nil {
 		return err
 	}
 	p, err := tx.Posted(post.Key)
-	digest := fmt.Sprintf("%x", sha256.Sum256(body))
+	gist := fmt.Sprintf("%.8x/", sha256.Sum256([]byte(post.Summary)))
+	digest := fmt.Sprintf("%s%x", gist, sha256.Sum256(body))
 	if err != nil || p.Digest == digest {
 		return err
 	}
+	key, due := "slack/"+post.Key, tx.Now
+	if gap > 0 && strings.HasPrefix(p.Digest, gist) {
+		// A small change must not put off a new summary that is still on its way.
+		unsent, found, err := first[Effect](tx.db.Where("key = ?", key))
+		if err != nil {
+			return err
+		}
+		if due = p.SentAt.Add(gap); found {
+			due = min(due, unsent.DueAt)
+		}
+	}
 	p.Digest, p.SessionID, p.CreatedAt = digest, post.Session, tx.Now
-	return errors.Join(tx.db.Table("slack_posts").Save(&p).Error, tx.WantAt(max(tx.Now, p.SentAt.Add(gap)), "slack/"+post.Key, post))
+	return errors.Join(tx.db.Table("slack_posts").Save(&p).Error, tx.WantAt(max(tx.Now, due), key, post))
 }
 
 // NotePost stores that Slack has a post's message under a ts, or with none that it may have it.

@@ -82,11 +82,20 @@ func (b *bridge) reflect(tx *store.Tx, at chat.Place) error {
 	if err := errors.Join(err, unread); err != nil {
 		return err
 	}
+	// A resident's binding names the repository itself.
+	where := s.Binding
+	if where == "" && s.ProjectID != "" {
+		p, err := tx.Project(s.ProjectID)
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return err
+		}
+		where = cmp.Or(p.Repo, p.Name)
+	}
 	gap := time.Duration(0)
 	if s.State == session.Working {
 		gap = cardGap
 	}
-	if err := errors.Join(tx.WantPost(card(t, s), gap), tell(tx, &t, s)); err != nil {
+	if err := errors.Join(tx.WantPost(card(t, s, where), gap), tell(tx, &t, s)); err != nil {
 		return err
 	}
 	for _, id := range slices.Sorted(maps.Keys(t.Shown)) {

@@ -24,7 +24,7 @@ func dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
-func card(t chat.Thread, s session.Session) chat.Post {
+func card(t chat.Thread, s session.Session, where string) chat.Post {
 	line := func(text string) string { return chat.Escape(prompt.Line(hide(text), 150)) }
 	state, detail := strings.ToUpper(string(s.State[:1]))+strings.ReplaceAll(string(s.State[1:]), "-", " "), s.Detail
 	if s.State == session.Failed {
@@ -42,7 +42,7 @@ func card(t chat.Thread, s session.Session) chat.Post {
 	}
 	parts := []chat.Part{
 		{Prose: dotted("*"+state+"*", line(step), line(detail), pull) + "\n" + line(s.Title)},
-		{Prose: dotted(line(s.Binding), line(s.Branch), line(dotted(s.Choices.Agent, s.Choices.Model, s.Choices.Effort)), cost, "session `"+s.ID+"`")},
+		{Prose: dotted(line(where), line(s.Branch), line(dotted(s.Choices.Agent, s.Choices.Model, s.Choices.Effort)), cost, "session `"+s.ID+"`")},
 	}
 	if s.State.Live() {
 		parts = append(parts, chat.Part{Buttons: []chat.Button{{Label: "Stop", Click: chat.Click{Deed: chat.Stop, Session: s.ID}}}})

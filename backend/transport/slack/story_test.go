@@ -58,6 +58,7 @@ func TestARequestGoesFromMentionToAnswerThroughTrouble(t *testing.T) {
 	card := o.await(thread, "*Finished*")
 	require.Equal(t, o.slack.Said(thread)[0].TS, card.TS)
 	require.Empty(t, card.Buttons)
+	require.Contains(t, card.Text, "\nacme/api · ")
 
 	seen, err := os.ReadFile(filepath.Join(o.sessions()[0].Path, "seen.txt"))
 	require.NoError(t, err)
