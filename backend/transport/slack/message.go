@@ -82,9 +82,11 @@ func (t *turn) command(ctx context.Context, args []string) error {
 		sessionID = ""
 	}
 	t.Stage = chat.Begun
-	t.reply = append(t.reply, chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &t.Awaits}, t.channel(), sessionID, args)))...)
-	if t.Awaits != "" {
-		t.say("I will reply here again when it is warm, or if it fails.")
+	var r engine.Onboarded
+	t.reply = append(t.reply, chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &r}, t.channel(), sessionID, args)))...)
+	if warming(r) {
+		t.Awaits = r.ID
+		t.say("I will reply here again when it is " + settled(r) + ", or if it fails.")
 	}
 	return nil
 }
@@ -94,17 +96,16 @@ func (t *turn) sessionDeleted() bool {
 	return t.thread.SessionID != "" && fault.Is(err, fault.NotFound)
 }
 
-// noting is a caller that notes a repository which it has set warming.
+// noting is a caller that notes a repository which it has onboarded.
 type noting struct {
 	op.Caller
-	repo *string
+	repo *engine.Onboarded
 }
 
 func (n noting) Call(ctx context.Context, name string, in []byte) ([]byte, error) {
 	out, err := n.Caller.Call(ctx, name, in)
-	var r engine.Onboarded
-	if err == nil && name == "repos.onboard" && json.Unmarshal(out, &r) == nil && warming(r) {
-		*n.repo = r.ID
+	if err == nil && name == "repos.onboard" {
+		err = json.Unmarshal(out, n.repo)
 	}
 	return out, err
 }

@@ -173,16 +173,24 @@ func tell(tx *store.Tx, t *chat.Thread, s session.Session) (err error) {
 
 func warming(r engine.Onboarded) bool { return r.Busy || r.State == resident.RepoOnboarding }
 
+// settled is what a repository is once it is no longer warming.
+func settled(r engine.Onboarded) string {
+	if r.WarmResidents == 0 {
+		return "ready"
+	}
+	return "warm"
+}
+
 // reportRepos gives `repo onboard` its second reply.
 func (b *bridge) reportRepos(ctx context.Context) error {
 	owed, err := b.store.AwaitingRepos()
 	for _, h := range owed {
 		r, unread := api.GetRepo.Call(principal.With(ctx, principal.User), b.caller, engine.RepoRef{Repo: h.Awaits})
-		state := map[resident.RepoState]string{resident.RepoFailed: "has failed", resident.RepoOnboarding: "is not warm yet"}[r.State]
+		state := map[resident.RepoState]string{resident.RepoFailed: "has failed", resident.RepoOnboarding: "is not " + settled(r) + " yet", resident.RepoCold: "is ready, without a resident"}[r.State]
 		text, key, awaits := fmt.Sprintf("%s %s. %s", r.Repo, cmp.Or(state, "is "+string(r.State)), r.Reason), "settled/", ""
 		switch {
 		case fault.Is(unread, fault.NotFound):
-			text = "The repository was offboarded before it was warm."
+			text = "The repository was offboarded before it was ready."
 		case unread != nil:
 			return unread
 		case r.Busy:

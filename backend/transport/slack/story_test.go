@@ -126,6 +126,8 @@ func TestCommandsProjectsAndRepositories(t *testing.T) {
 	o.run("project", "approve-command", "install", "--line", "exit 3")
 	require.Contains(t, o.await(thread, "acme/api has failed.").Text, "exit")
 	o.await(o.mention(owner, "repo offboard acme/api"), "Offboarded")
+	require.NotContains(t, o.await(o.mention(owner, "repo onboard acme/api --no-resident"), "cold").Text, "when it is warm")
+	o.await(o.mention(owner, "repo offboard acme/api"), "Offboarded")
 	thread = o.mention(owner, "repo onboard acme/api --install “”")
 	o.await(thread, "acme/api is warm.")
 	require.Contains(t, o.slack.Said(thread)[0].Text, "I will reply here again")
