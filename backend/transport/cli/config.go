@@ -116,7 +116,7 @@ func setConfig() *cobra.Command {
 		channel, project string
 		flags            config.Layer
 	)
-	cmd := command("set SCOPE", "Set the default agent, models and efforts; an empty value inherits again", func(c *call) (s defaults.Overrides, err error) {
+	cmd := command("set SCOPE", "Set the default agent, models and efforts; an empty value inherits again", func(c *call) (s shownScope, err error) {
 		if !slices.ContainsFunc([]string{"agent", "model", "effort", "models.AGENT", "efforts.AGENT", "project"}, c.given) {
 			return s, usage("Say what to set, with --agent, --model, --models.AGENT, --effort or --efforts.AGENT.")
 		}
@@ -129,9 +129,9 @@ func setConfig() *cobra.Command {
 			Models: flags.Models, Efforts: flags.Efforts,
 		}
 		if scope.Channel == "" {
-			return do(c, api.SetMine, in)
+			return c.named(do(c, api.SetMine, in))
 		}
-		return do(c, api.SetChannel, engine.SetChannelDefaults{ChannelName: scope, SetDefaults: in, Project: ifGiven(c, "project", project)})
+		return c.named(do(c, api.SetChannel, engine.SetChannelDefaults{ChannelName: scope, SetDefaults: in, Project: ifGiven(c, "project", project)}))
 	}, showScope)
 	cmd.Flags().StringVar(&flags.Agent, "agent", "", "the `AGENT` that runs when a message names none")
 	cmd.Flags().StringVar(&flags.Model, "model", "", "one `PROVIDER/MODEL` for every agent")
@@ -197,22 +197,39 @@ func instructions() *cobra.Command {
 
 func clearConfig() *cobra.Command {
 	var channel string
-	return scoped(command("clear SCOPE", "Drop the defaults and instructions, so that the next layer shows through", func(c *call) (defaults.Overrides, error) {
+	return scoped(command("clear SCOPE", "Drop the defaults and instructions, so that the next layer shows through", func(c *call) (shownScope, error) {
 		scope, err := c.scope(channel)
 		switch {
 		case err != nil:
-			return defaults.Overrides{}, err
+			return shownScope{}, err
 		case scope.Channel == "":
-			return do(c, api.ClearMine, engine.None{})
+			return c.named(do(c, api.ClearMine, engine.None{}))
 		}
-		return do(c, api.ClearChannel, scope)
+		return c.named(do(c, api.ClearChannel, scope))
 	}, showScope), &channel)
 }
 
-func showScope(p *printer, s defaults.Overrides) {
+// shownScope is a scope, with the name of its project for people.
+type shownScope struct {
+	defaults.Overrides
+	project string
+}
+
+// named leaves the project's id for somebody who may not read its name.
+func (c *call) named(s defaults.Overrides, err error) (shownScope, error) {
+	shown := shownScope{s, s.ProjectID}
+	if err == nil && s.ProjectID != "" {
+		if p, err := c.project(s.ProjectID); err == nil {
+			shown.project = p.Name
+		}
+	}
+	return shown, err
+}
+
+func showScope(p *printer, s shownScope) {
 	fields := []field{
 		{"Agent", s.Agent}, {"Model", s.Model}, {"Models", perAgent(s.Models)}, {"Effort", s.Effort}, {"Efforts", perAgent(s.Efforts)},
-		{"Instructions", s.Instructions}, {"Bound to project", s.ProjectID},
+		{"Instructions", s.Instructions}, {"Bound to project", s.project},
 	}
 	if !slices.ContainsFunc(fields, func(f field) bool { return f.value != "" }) {
 		p.line("Nothing is set here. `switchboard config show` shows what is inherited.")

@@ -133,7 +133,7 @@ func TestCommandsProjectsAndRepositories(t *testing.T) {
 	require.Contains(t, o.slack.Said(thread)[0].Text, "I will reply here again")
 
 	o.run("slack", "notify", "owner")
-	o.await(o.mention(owner, "config set channel --project api"), "Bound to project")
+	o.await(o.mention(owner, "config set channel --project api"), "Bound to project  api")
 	o.Model.On("write it", fakemodel.Write("long.txt", strings.Repeat("line\n", 2000)))
 	thread = o.mention(owner, "write it")
 	long := o.await(thread, "too long for Slack")
