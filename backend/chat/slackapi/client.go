@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,6 +39,14 @@ func (c *Client) Test(ctx context.Context) (chat.Identity, error) {
 	who, err := c.api.AuthTestContext(ctx)
 	if err != nil {
 		return chat.Identity{}, c.explain("bot", err)
+	}
+	// Slack passes a token whatever its scopes, and lists them in a header. Without these two the bot would be silent.
+	if listed := who.Header.Get("X-OAuth-Scopes"); listed != "" {
+		for _, scope := range []string{"app_mentions:read", "chat:write"} {
+			if !slices.Contains(strings.Split(strings.ReplaceAll(listed, " ", ""), ","), scope) {
+				return chat.Identity{}, fault.Field("botToken", "The bot token lacks the scope %s. Give the app the manifest's scopes, and install it again.", scope)
+			}
+		}
 	}
 	_, _, err = c.api.StartSocketModeContext(ctx)
 	return chat.Identity{TeamID: who.TeamID, Team: who.Team, BotID: who.UserID, BotName: who.User}, c.explain("app", err)

@@ -16,6 +16,8 @@ import (
 type faults struct {
 	limited, lost int
 	quietUntil    time.Time
+	revoked       bool
+	withheld      string
 }
 
 // Limit answers the next n calls about messages with a 429 and a second to wait.
@@ -28,6 +30,22 @@ func (s *Server) Limit(n int) {
 func (s *Server) LoseAnswer() {
 	defer s.change()()
 	s.faults.lost++
+}
+
+// Revoke has the bot token refused, or taken again.
+func (s *Server) Revoke(revoked bool) {
+	defer s.change()()
+	s.faults.revoked = revoked
+}
+
+// Withhold takes one of the manifest's scopes from the bot token, or with "" none.
+func (s *Server) Withhold(scope string) {
+	defer s.change()()
+	s.faults.withheld = scope
+}
+
+func (s *Server) granted() []string {
+	return slices.DeleteFunc(s.Scopes(), func(scope string) bool { return scope == s.faults.withheld })
 }
 
 // Forward hands the calls with the bot token to another Slack, and keeps only Socket Mode.
@@ -66,6 +84,9 @@ func (s *Server) call(w http.ResponseWriter, r *http.Request) {
 	}
 	answer["ok"] = refusal == ""
 	w.Header().Set("Content-Type", "application/json")
+	if token == BotToken {
+		w.Header().Set("X-OAuth-Scopes", strings.Join(s.granted(), ","))
+	}
 	_ = json.NewEncoder(w).Encode(answer)
 }
 
@@ -83,9 +104,11 @@ func (s *Server) answer(method, token string, form url.Values) (_ object, refusa
 		return nil, "not_authed"
 	case token != BotToken && token != AppToken:
 		return nil, "invalid_auth"
+	case token == BotToken && s.faults.revoked:
+		return nil, "token_revoked"
 	case (token == AppToken) != (method == "apps.connections.open"):
 		return nil, "not_allowed_token_type"
-	case scope != "" && !slices.Contains(s.scopes, scope):
+	case scope != "" && !slices.Contains(s.granted(), scope):
 		return nil, "missing_scope"
 	case scope != "" && channel != Channel && channel != Direct:
 		return nil, "channel_not_found"

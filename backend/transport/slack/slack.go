@@ -44,6 +44,8 @@ type bridge struct {
 	client    *slackapi.Client
 	// heard receives when the inbox has something new.
 	heard chan struct{}
+	// refused receives why Slack no longer takes the bot token.
+	refused chan error
 }
 
 // Serve keeps Slack connected for as long as it is set up, until ctx ends. Until then it only waits on the feed.
@@ -61,7 +63,8 @@ func Serve(ctx context.Context, e *engine.Engine, caller op.Caller, commands Com
 			}
 			continue
 		}
-		b := &bridge{store: records, clock: clock, log: log, caller: caller, commands: commands, id: setup.ID, botID: setup.BotID, heard: make(chan struct{}, 1)}
+		b := &bridge{store: records, clock: clock, log: log, caller: caller, commands: commands, id: setup.ID, botID: setup.BotID}
+		b.heard, b.refused = make(chan struct{}, 1), make(chan error, 1)
 		if err == nil {
 			err = b.serve(ctx, setup)
 		}
@@ -98,7 +101,7 @@ func (b *bridge) serve(ctx context.Context, setup chat.Setup) error {
 		Retry: func(err error, _ int) (time.Duration, bool) { return time.Minute, !fault.Is(err, fault.Invalid) },
 	}
 	parts, ctx := errgroup.WithContext(ctx)
-	for _, part := range []func(context.Context) error{b.untilReplaced, b.listen, b.handleInbox, b.mirror, posts.Serve} {
+	for _, part := range []func(context.Context) error{b.untilReplaced, b.untilRefused, b.listen, b.handleInbox, b.mirror, posts.Serve} {
 		parts.Go(func() error { return part(ctx) })
 	}
 	return parts.Wait()
@@ -114,6 +117,16 @@ func (b *bridge) untilReplaced(ctx context.Context) error {
 		if setup, err := b.store.Slack(); err == nil && setup.ID != b.id {
 			return errReplaced
 		}
+	}
+}
+
+// untilRefused ends the connection once nothing can be posted, so that no work starts which could not be reported.
+func (b *bridge) untilRefused(ctx context.Context) error {
+	select {
+	case err := <-b.refused:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
@@ -193,7 +206,10 @@ func (b *bridge) deliver(ctx context.Context, posts []chat.Post) error {
 		case fault.Is(err, fault.Invalid):
 			return err
 		case fault.Is(err, fault.NeedsUser):
-			b.note(chat.Failed, err)
+			// The post stays in the outbox, since the worker takes this for quitting.
+			b.refused <- err
+			<-ctx.Done()
+			return ctx.Err()
 		}
 		if err := b.sleep(ctx, slackapi.Pause(err, failures)); err != nil {
 			return err
