@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 	"switchboard/backend/op"
 	"switchboard/backend/principal"
 	"switchboard/backend/prompt"
+	"switchboard/backend/secret"
 	"switchboard/backend/store"
 )
 
@@ -227,8 +229,9 @@ func (e *Engine) notifySlack(notices []notify.Notice) (bool, error) {
 		return false, err
 	}
 	var titles []string
+	hide := secret.Redactor(os.Environ())
 	for _, n := range notices {
-		titles = append(titles, cmp.Or(prompt.Line(n.Title, 200), string(n.Kind)))
+		titles = append(titles, cmp.Or(prompt.Line(hide(n.Title), 200), string(n.Kind)))
 	}
 	return true, e.store.Write(func(tx *store.Tx) error { return tx.WantPost(noticePost(setup.Notify, strings.Join(titles, "\n")), 0) })
 }
