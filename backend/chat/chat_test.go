@@ -35,6 +35,18 @@ func TestAPromptKeepsItsWordsAndNamesItsRepositories(t *testing.T) {
 	require.Equal(t, []string{"acme/api", "acme/web", "acme/app"}, chat.Repos(text))
 }
 
+func TestAnAnswerKeepsItsLinksCodeAndTables(t *testing.T) {
+	for text, parts := range map[string][]chat.Part{
+		"https://a.b/Go_(game) (https://a.b/c).":         {{Prose: "<https://a.b/Go_(game)> (<https://a.b/c>)."}},
+		"<https://a.b> [https://a.b](https://a.b)":       {{Prose: "<https://a.b> <https://a.b>"}},
+		"**PR: https://a.b/1** ~~<gone>~~":               {{Prose: "*PR: <https://a.b/1>* ~&lt;gone&gt;~"}},
+		"````md\n```go\na*b*c\n```\n````\nend":           {{Code: "```go\na*b*c\n```"}, {Prose: "end"}},
+		"Sizes:\n| a | b |\n|---|---|\n| 1 | 2 |\n# End": {{Prose: "Sizes:"}, {Code: "| a | b |\n|---|---|\n| 1 | 2 |"}, {Prose: "*End*"}},
+	} {
+		require.Equal(t, parts, chat.Markdown(text), text)
+	}
+}
+
 func TestTokensGoOnlyToHTTPSOrLoopback(t *testing.T) {
 	for address, fine := range map[string]bool{
 		"https://slack.example/api": true, "http://127.0.0.1:1/api/": true, "http://[::1]:1/": true,

@@ -1,9 +1,7 @@
 package chat
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -65,57 +63,6 @@ func split(text string, room int) (pieces []string) {
 		pieces, text = append(pieces, text[:end]), text[end:]
 	}
 	return append(pieces, text)
-}
-
-// markdown matches, in this order of groups: a code span, a heading, bold text, a link's words and address, and a bare address.
-var markdown = sync.OnceValue(func() *regexp.Regexp {
-	const address = "(https?://[^\\s<>|()`*\"]*[^\\s<>|()`*\".,;:!?'])"
-	return regexp.MustCompile("(?m)(`[^`\n]+`)|^#+ +(.+)$|\\*\\*([^*\n]+)\\*\\*|\\[([^\\]\n]+)\\]\\(" + address + "\\)|" + address)
-})
-
-// Markdown makes parts of an agent's text. A link always shows its address.
-func Markdown(text string) (parts []Part) {
-	var run strings.Builder
-	fenced := false
-	flush := func() {
-		if fenced {
-			parts = append(parts, Code(run.String())...)
-		} else {
-			parts = append(parts, prose(run.String(), inline)...)
-		}
-		run.Reset()
-	}
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") && strings.Count(line, "```") == 1 {
-			flush()
-			fenced = !fenced
-		} else {
-			run.WriteString(line)
-		}
-	}
-	flush()
-	return parts
-}
-
-func inline(text string) string {
-	var out strings.Builder
-	end := 0
-	for _, match := range markdown().FindAllStringSubmatchIndex(text, -1) {
-		group := func(n int) string { return Escape(text[max(0, match[2*n]):max(0, match[2*n+1])]) }
-		out.WriteString(Escape(text[end:match[0]]))
-		switch bold := group(2) + group(3); {
-		case bold != "":
-			out.WriteString("*" + strings.ReplaceAll(bold, "**", "") + "*")
-		case group(4) != "":
-			out.WriteString(group(4) + " (<" + group(5) + ">)")
-		case group(6) != "":
-			out.WriteString("<" + group(6) + ">")
-		default:
-			out.WriteString(group(1))
-		}
-		end = match[1]
-	}
-	return out.String() + Escape(text[end:])
 }
 
 // Paginate shares parts out among messages that Slack takes.
