@@ -39,6 +39,8 @@ func card(t chat.Thread, s session.Session, where string) chat.Post {
 	}
 	if s.PullURL != "" {
 		pull = fmt.Sprintf("<%s|PR #%d>", chat.Escape(s.PullURL), s.PullNumber)
+		// The link says this already.
+		detail = dotted(slices.DeleteFunc(strings.Split(detail, " · "), func(part string) bool { return part == fmt.Sprint("PR #", s.PullNumber) })...)
 	}
 	parts := []chat.Part{
 		{Prose: dotted("*"+state+"*", line(step), line(detail), pull) + "\n" + line(s.Title)},
