@@ -83,7 +83,10 @@ func (t *turn) command(ctx context.Context, args []string) error {
 	}
 	t.Stage = chat.Begun
 	var r engine.Onboarded
-	t.reply = append(t.reply, chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &r}, t.channel(), sessionID, args)))...)
+	printed := chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &r}, t.channel(), sessionID, args)))
+	if t.reply = append(t.reply, printed...); len(printed) == 0 {
+		t.say("There is nothing to show.")
+	}
 	if warming(r) {
 		t.Awaits = r.ID
 		t.say("I will reply here again when it is " + settled(r) + ", or if it fails.")

@@ -149,6 +149,8 @@ func TestCommandsProjectsAndRepositories(t *testing.T) {
 	o.await(thread, "max (thread)")
 	o.reply(owner, thread, fakeslack.Mention+"session log")
 	o.await(thread, "You:\n  write it")
+	o.reply(owner, thread, fakeslack.Mention+"session diff")
+	o.await(thread, "nothing to show")
 	o.reply(owner, thread, "Stop!")
 	o.await(thread, "*Stopped*")
 	o.await(o.mention(owner, "stop"), "no session in this thread")
