@@ -38,9 +38,12 @@ func card(t chat.Thread, s session.Session, where string) chat.Post {
 		cost = fmt.Sprintf("$%.2f", s.CostUSD)
 	}
 	if s.PullURL != "" {
-		pull = fmt.Sprintf("<%s|PR #%d>", chat.Escape(s.PullURL), s.PullNumber)
-		// The link says this already.
-		detail = dotted(slices.DeleteFunc(strings.Split(detail, " · "), func(part string) bool { return part == fmt.Sprint("PR #", s.PullNumber) })...)
+		label := fmt.Sprint("PR #", s.PullNumber)
+		// A detail such as "PR #215 merged" is the link itself.
+		if strings.HasPrefix(detail, label) {
+			label, detail = detail, ""
+		}
+		pull = "<" + chat.Escape(s.PullURL) + "|" + line(label) + ">"
 	}
 	parts := []chat.Part{
 		{Prose: dotted("*"+state+"*", line(step), line(detail), pull) + "\n" + line(s.Title)},
