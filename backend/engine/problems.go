@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"switchboard/backend/config"
@@ -12,6 +13,7 @@ import (
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
+	"switchboard/backend/source/ci"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
 )
@@ -35,7 +37,7 @@ func (e *Engine) tellOfFailures(ctx context.Context) error {
 }
 
 // tellOfFailure always notes a failure in the conversation. The agent is told only while it works, and only of a
-// workflow that is new to it, since more of the same would cost money and say nothing.
+// workflow that is new to it or has passed in between, since more of the same would cost money and say nothing.
 func (e *Engine) tellOfFailure(ctx context.Context, failure trigger.Event) error {
 	told, err := e.failureNews(ctx, failure)
 	if err != nil {
@@ -58,8 +60,9 @@ func (e *Engine) tellOfFailure(ctx context.Context, failure trigger.Event) error
 }
 
 func (e *Engine) failureNews(ctx context.Context, failure trigger.Event) (string, error) {
-	known, err := e.store.KnowsWorkflow(failure)
-	if err != nil || known || !failure.SessionState.Active() {
+	known, err := e.store.KnownFailures(failure)
+	repeats := slices.ContainsFunc(known, func(k trigger.Event) bool { return !ci.PassedBetween(k.Found, failure.Found) })
+	if err != nil || repeats || !failure.SessionState.Active() {
 		return "", err
 	}
 	t, err := e.store.Trigger(failure.TriggerID)

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -85,4 +86,26 @@ func TestAnAttachedFailureOutlivesASessionThatIsNotNeeded(t *testing.T) {
 	w.check(tr)
 	do(w, api.StopSession, engine.Ref{ID: seat})
 	require.Equal(t, "Fix lint on main", w.reaches(w.events(tr, skipped, started)[1].SessionID, session.Finished).Title)
+}
+
+func TestAFailureAfterAPassIsNewsToTheSession(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Work on", fakemodel.Bash("touch fixed"), fakemodel.Say("Done."))
+	w.Model.On("has also failed", fakemodel.Say("Noted."))
+	tr := w.onCI(oneProblem)
+	w.quit()
+	for i, run := range [][2]string{{"failure", "long mended"}, {"success", ""}, {"failure", "what is wrong now"}, {"failure", "the same again"}} {
+		w.Repo.Commit("main", map[string]string{"a": strconv.Itoa(i)})
+		w.Repo.FinishRun(w.Repo.StartRun(fakegithub.Run{}), run[0], run[1])
+	}
+	w.open()
+	id := w.events(tr, started, skipped, skipped)[0].SessionID
+	w.until(id, func(s engine.SessionDetail) bool {
+		return s.State == session.NeedsYou && strings.Count(w.said(id), "the same problem") == 2
+	})
+	w.allow(id)
+	w.reaches(id, session.Finished)
+	requests := w.Model.Requests()
+	require.Contains(t, requests[len(requests)-1].Body, "what is wrong now")
+	require.NotContains(t, requests[len(requests)-1].Body, "the same again")
 }

@@ -32,10 +32,9 @@ func (q Queries) UntoldFailures() ([]trigger.Event, error) {
 		Where("EXISTS (SELECT 1 FROM attempts WHERE attempts.session_id = events.session_id)").Order("seq"))
 }
 
-// KnowsWorkflow reports whether an attached failure's session has been given an earlier one of the same workflow.
-func (q Queries) KnowsWorkflow(e trigger.Event) (bool, error) {
-	n, err := count(q.db.Table("events").Where("session_id = ? AND session_id <> '' AND +subject = ? AND (told OR NOT attached)", e.SessionID, e.Subject))
-	return n > 0, err
+// KnownFailures lists the failures of an attached one's workflow that its session has been given.
+func (q Queries) KnownFailures(e trigger.Event) ([]trigger.Event, error) {
+	return all[trigger.Event](q.eventRows(", found").Where("session_id = ? AND session_id <> '' AND +subject = ? AND (told OR NOT attached)", e.SessionID, e.Subject))
 }
 
 // Told notes that an attached failure's session has heard of it.

@@ -72,6 +72,8 @@ type reading struct {
 	failed, passed []run
 	// me is gh's login, if a watch needs it.
 	me string
+	// called holds the workflows' names and file names, in a look back for a watch that picks some.
+	called []string
 }
 
 // Look reports the failed runs that the watches pick.
@@ -285,7 +287,7 @@ func (r *reading) events() map[string][]source.Event {
 			if early || !r.picks(watch, run) || !failed(run.Conclusion, filter.Cancelled) {
 				continue
 			}
-			event := run.event(r.Identity(), r.state.Repo.Name, r.workflow(run))
+			event := run.event(r.Identity(), r.state.Repo.Name, r.workflow(run), r.passed)
 			if !reported[event.Key] && (baseline || !r.Has(watch, event.Key)) {
 				reported[event.Key] = true
 				events[watch.TriggerID] = append(events[watch.TriggerID], event)

@@ -47,6 +47,25 @@ type detail struct {
 	Run      int64 `json:"run"`
 	Attempt  int   `json:"attempt"`
 	Workflow int64 `json:"workflow"`
+	// Green is the last run before it that passed, if the look that found it saw one.
+	Green int64 `json:"green,omitzero"`
+}
+
+// PassedBetween reports whether a workflow is known to have passed between two of its failures on a branch.
+func PassedBetween(earlier, later source.Event) bool {
+	a, _ := detailOf(source.About{Event: earlier}) // one that cannot be read has no runs
+	b, _ := detailOf(source.About{Event: later})
+	return b.Green >= max(a.Run, 1)
+}
+
+// lastGreen returns the ID of the last among some passed runs that came before this one in its workflow and branch.
+func (r run) lastGreen(passed []run) (id int64) {
+	for _, each := range passed {
+		if each.ID < r.ID && each.WorkflowID == r.WorkflowID && each.Branch == r.Branch && each.distrust() == "" {
+			id = max(id, each.ID)
+		}
+	}
+	return id
 }
 
 const (
@@ -76,7 +95,7 @@ func (r run) distrust() string {
 func (r run) file() string { return github.Workflow{Path: r.Path}.File() }
 
 // event describes a failed run of the workflow with the given name.
-func (r run) event(identity, repo, workflow string) source.Event {
+func (r run) event(identity, repo, workflow string, passed []run) source.Event {
 	workflow = repolist.Line(workflow)
 	branch, commit := repolist.Line(r.Branch), r.Commit[:min(len(r.Commit), 7)]
 	verb := cmp.Or(map[string]string{cancelled: "was cancelled", timedOut: "timed out"}[r.Conclusion], "failed")
@@ -91,7 +110,7 @@ func (r run) event(identity, repo, workflow string) source.Event {
 		BranchHint:   strings.Join([]string{"fix", workflow, commit}, " "),
 		Base:         r.Branch,
 		Distrust:     r.distrust(),
-		Detail:       repolist.Encode(detail{Run: r.ID, Attempt: max(r.Attempt, 1), Workflow: r.WorkflowID}),
+		Detail:       repolist.Encode(detail{Run: r.ID, Attempt: max(r.Attempt, 1), Workflow: r.WorkflowID, Green: r.lastGreen(passed)}),
 	}
 	event.Announcement = fmt.Sprintf("CI failed on %s. Started “%s”", branch, event.SessionTitle)
 	event.Fields = map[string]string{
