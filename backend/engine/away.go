@@ -90,5 +90,9 @@ func (e *Engine) Present(context.Context, None) (r Return, err error) {
 		return r, err
 	}
 	t, err := e.store.TallySince(left)
-	return Return{News: t.Started+t.Finished+t.Failed+t.Jobs+t.MacroRuns > 0}, err
+	if err != nil {
+		return r, err
+	}
+	asking, err := e.store.AskingSince(left)
+	return Return{News: t.Started+t.Finished+t.Failed+t.Jobs+t.MacroRuns+asking > 0}, err
 }

@@ -1,8 +1,7 @@
 package engine_test
 
 import (
-	"switchboard/backend/fault"
-
+	"errors"
 	"testing"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"switchboard/backend/config"
 	"switchboard/backend/coverage"
 	"switchboard/backend/engine"
+	"switchboard/backend/fault"
 	"switchboard/backend/hold"
 	"switchboard/backend/session"
 	"switchboard/backend/stamp"
@@ -57,6 +57,44 @@ func TestACapOnSpendStopsASessionAndHoldsTheNext(t *testing.T) {
 	w.set(func(*config.Settings) {})
 	w.reaches(second, session.Working)
 	stage.Await(t, w.Stage, api.Status, engine.None{}, func(s engine.Status) bool { return len(s.Holds) == 0 })
+}
+
+func TestASessionThatWaitsIsNewsOnceAndHoldsStartsForADayOnly(t *testing.T) {
+	w := newWorld(t)
+	left := fakemodel.NewGate()
+	w.Model.On("Work on", left.Step(), fakemodel.Bash("touch asked"))
+	tr := w.onIssues(func(d *trigger.Draft) { d.Budget.DayUSD = 0.0001 })
+	w.label("First")
+	first := w.reaches(w.arrives(tr).SessionID, session.Working).ID
+	do(w, api.Present, engine.None{})
+	left.Release()
+	w.until(first, func(s engine.SessionDetail) bool { return s.State == session.NeedsYou && s.CostUSD > 0 })
+	w.label("Second")
+	second := w.arrives(tr).SessionID
+	w.held(second, "a day is the limit")
+
+	w.clock.sleep(time.Hour)
+	require.True(t, do(w, api.Present, engine.None{}).News)
+	w.clock.sleep(time.Hour)
+	require.False(t, do(w, api.Present, engine.None{}).News)
+
+	w.clock.sleep(23 * time.Hour)
+	w.set(func(*config.Settings) {})
+	w.reaches(second, session.NeedsYou)
+}
+
+func TestACrashEndsCoverage(t *testing.T) {
+	w := binaryWorld(t)
+	tr := w.onIssues()
+	require.NoError(t, w.Kill())
+	w.clock.sleep(time.Hour)
+	e, err := engine.Open(t.Context(), engine.Options{Home: w.Home, Clock: w.clock})
+	require.NoError(t, err)
+	activity, err := e.Activity(t.Context(), engine.AskActivity{ID: tr.ID})
+	require.NoError(t, errors.Join(err, e.Close()))
+	last := activity.Coverage[len(activity.Coverage)-1]
+	require.Equal(t, coverage.Off, last.State)
+	require.GreaterOrEqual(t, last.To.Sub(last.From), time.Hour)
 }
 
 func TestACapOnTimeCountsWorkAcrossProcesses(t *testing.T) {

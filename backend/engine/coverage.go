@@ -52,6 +52,19 @@ func (e *Engine) keepCoverage(ctx context.Context) error {
 	}
 }
 
+// covered says when a trigger was listening. An engine that crashed did not note its end, and until the next
+// one does, its last beat stands for that.
+func (e *Engine) covered(triggerID string, from, to stamp.Time) ([]coverage.Span, error) {
+	if e.Running() {
+		return e.store.Coverage(triggerID, from, to)
+	}
+	was, err := e.store.Presence()
+	if err != nil {
+		return nil, err
+	}
+	return e.store.Coverage(triggerID, from, to, coverage.Change{State: coverage.Off, Since: was.EngineAt})
+}
+
 // AskActivity names a trigger and how many days to look back, which is 14 if it is zero.
 type AskActivity struct {
 	ID   string `json:"id"`
@@ -102,7 +115,7 @@ func (e *Engine) Activity(_ context.Context, in AskActivity) (a Activity, err er
 		// A start from when the clock ran ahead counts for today.
 		cmp.Or(byDate[each.At.Time().Local().Format(time.DateOnly)], &a.Days[days-1]).add(each)
 	}
-	a.Coverage, err = e.store.Coverage(t.ID, max(stamp.Of(first), t.CreatedAt), e.now())
+	a.Coverage, err = e.covered(t.ID, max(stamp.Of(first), t.CreatedAt), e.now())
 	return a, err
 }
 

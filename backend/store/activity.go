@@ -32,6 +32,11 @@ func (q Queries) SessionsSince(since stamp.Time, limit int) ([]session.Session, 
 	return append(waiting, rest...), err
 }
 
+// AskingSince counts the sessions that have come to need the user since a time, and still do.
+func (q Queries) AskingSince(since stamp.Time) (int, error) {
+	return count(q.db.Table("sessions").Where("state = ? AND +active_at >= ?", session.NeedsYou, since))
+}
+
 // Tally counts what has happened since a time.
 type Tally struct {
 	// Started counts the sessions and runs that triggers started.

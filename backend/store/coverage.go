@@ -44,10 +44,10 @@ func (tx *Tx) coverSwitch(triggerID string, on bool) error {
 	return tx.Cover(triggerID, coverage.Listening, tx.Now)
 }
 
-// Coverage says when a trigger was listening between two times.
-func (q Queries) Coverage(triggerID string, from, to stamp.Time) ([]coverage.Span, error) {
+// Coverage says when a trigger was listening between two times, by the stored changes and any others.
+func (q Queries) Coverage(triggerID string, from, to stamp.Time, others ...coverage.Change) ([]coverage.Span, error) {
 	changes, err := all[coverage.Change](q.db.Table("coverage").Where("trigger_id IN ('', ?)", triggerID).Order("seq"))
-	spans := coverage.Spans(changes, from, to)
+	spans := coverage.Spans(append(changes, others...), from, to)
 	for i, span := range spans {
 		if err == nil && span.State != coverage.Listening {
 			// What a source cannot date is stamped when it is found, just after the gap.

@@ -1,6 +1,9 @@
 package store
 
 import (
+	"gorm.io/gorm"
+
+	"switchboard/backend/session"
 	"switchboard/backend/stamp"
 )
 
@@ -15,7 +18,13 @@ func (q Queries) DayBudget(triggerID string, since stamp.Time) (limit, spent flo
 	if err != nil || limit == 0 {
 		return 0, 0, err
 	}
-	err = q.db.Table("attempts a").Joins("JOIN sessions s ON s.id = a.session_id JOIN starts st ON st.id = s.start_id").
-		Where("(a.ended_at = 0 OR a.ended_at >= ?) AND st.trigger_id = ?", since, triggerID).Select("TOTAL(a.cost_usd)").Scan(&spent).Error
+	err = q.spentSince(since).Joins("JOIN starts st ON st.id = s.start_id").Where("st.trigger_id = ?", triggerID).Scan(&spent).Error
 	return limit, spent, err
+}
+
+// spentSince sums the cost of the attempts that were at work at or after a time. One that has waited for the user
+// since before then has spent nothing, though its process is still there.
+func (q Queries) spentSince(since stamp.Time) *gorm.DB {
+	return q.db.Table("attempts a").Joins("CROSS JOIN sessions s ON s.id = a.session_id").Select("TOTAL(a.cost_usd)").
+		Where("a.ended_at >= ? OR a.ended_at = 0 AND (s.state <> ? OR s.active_at >= ?)", since, session.NeedsYou, since)
 }
