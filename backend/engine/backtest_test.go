@@ -145,10 +145,14 @@ func TestWhy(t *testing.T) {
 		return do(w, api.Why, engine.AskWhy{ID: tr.ID, What: fmt.Sprint(what)}).Answer
 	}
 	old := w.label("Old")
+	theirs := w.Repo.OpenIssue(fakegithub.Issue{Title: "Theirs", Author: fakegithub.Stranger, Labels: []string{"switchboard"}})
 	w.clock.sleep(2 * time.Second)
 	tr, red := w.onIssues(), w.onCI()
 	comments := w.trigger(source.Filter{Kind: source.KindComment, Comment: &source.CommentFilter{}}, []func(*trigger.Draft){func(d *trigger.Draft) { d.Name = "review" }})
 	require.Contains(t, why(tr, old), "before the trigger was made")
+	require.Contains(t, why(tr, theirs), "marked as seen. It would be skipped in any case: opened by someone who is not a collaborator.")
+	require.Equal(t, why(tr, old), why(tr, fmt.Sprint("Issue #", old)))
+	require.Equal(t, why(tr, old), why(tr, fmt.Sprint(fakegithub.Host, "/acme/api/issues/", old)))
 	plain := w.Repo.OpenIssue(fakegithub.Issue{Title: "Plain"})
 	require.Contains(t, why(tr, fmt.Sprintf("https://%s/acme/api/issues/%d#top", fakegithub.Host, plain)), "does not have the switchboard label")
 	w.Repo.Comment(plain, fakegithub.Teammate, "/claude review")
@@ -162,8 +166,18 @@ func TestWhy(t *testing.T) {
 	w.check(red)
 	require.Contains(t, why(red, first), "skipped: ran on code from a fork")
 	require.Contains(t, why(red, w.Repo.FailRun(fork, "")), "is one event, and that was CI #2")
+	require.Equal(t, fault.NotFound, refused(w, api.Why, engine.AskWhy{ID: red.ID, What: "https://" + fakegithub.Host + "/acme/api/actions/runs/2"}).Kind, "an address has an ID, not a number")
+	for range 2 {
+		w.Repo.FailRun(fakegithub.Run{Workflow: "Lint", Fork: true}, "")
+	}
+	w.check(red)
+	require.Regexp(t, `Another workflow has a run 2 too: CI failed on \w+ \(\S+/`+fmt.Sprint(first), why(red, "CI #2"))
 
 	do(w, api.PauseTrigger, engine.Ref{ID: tr.ID})
 	w.clock.sleep(2 * time.Second)
-	require.Equal(t, "It matches, but it came while the trigger was paused.", why(tr, w.label("Missed")))
+	missed := w.label("Missed")
+	require.Equal(t, "It matches, but it came while the trigger was paused.", why(tr, missed))
+	do(w, api.ResumeTrigger, engine.Ref{ID: tr.ID})
+	w.events(tr, trigger.Seen, trigger.Seen, trigger.Seen)
+	require.Equal(t, "It matched, but it came while the trigger was paused. It was marked as seen.", why(tr, missed))
 }

@@ -49,22 +49,27 @@ func (e *Engine) Why(ctx context.Context, in AskWhy) (why Why, err error) {
 	if err != nil {
 		return why, err
 	}
-	number, err := numberIn(in.What, p, t.Filter.Kind)
+	number, addressed, err := numberIn(in.What, p, t.Filter.Kind)
 	if err != nil {
 		return why, err
 	}
-	stored, err := e.store.EventsAbout(t.ID, number)
+	stored, err := e.store.EventsAbout(t.ID, t.Filter.Kind, number, addressed)
 	if err != nil {
 		return why, err
 	}
 	if len(stored) > 0 {
-		return e.whyStored(t, stored[0])
+		why, err = e.whyStored(t, stored[0])
+		why.Answer += namesake(stored, number)
+		return why, err
 	}
 	var told source.Explained
 	err = e.lookBack(ctx, rehearsal{draft: t.Draft, project: p, since: time.Unix(0, 0)}, 0, func(back source.Retrospect) (err error) {
 		told, err = explainer.Explain(github.Urgent(ctx), back, number)
 		return err
 	})
+	if err == nil && addressed && t.Filter.Kind == source.KindCI && !strings.HasSuffix(told.URL, fmt.Sprint("/", number)) {
+		return why, fault.New(fault.NotFound, "%s has no run at that address. It may have been deleted.", p.Repo)
+	}
 	why = Why{Title: told.Title, URL: told.URL, Answer: "It did not start: " + told.Mismatch + "."}
 	if err != nil || told.Event == nil {
 		return why, err
@@ -74,17 +79,32 @@ func (e *Engine) Why(ctx context.Context, in AskWhy) (why Why, err error) {
 		why.Event, why.Answer = same.Event, fmt.Sprintf("A workflow that fails on a commit is one event, and that was %s. %s", stored[0].Label, same.Answer)
 		return why, err
 	}
-	missed, missedErr := e.missed(t, stamp.Of(told.Event.At))
-	why.Answer = "It matches, but " + cmp.Or(missed, "no check has reported it yet") + "."
-	if told.Event.Distrust != "" {
-		why.Answer += " It would be skipped in any case: " + told.Event.Distrust + "."
-	}
+	missed, missedErr := e.missed(t, stamp.Of(told.Event.At), false)
+	why.Answer = "It matches, but " + cmp.Or(missed, "no check has reported it yet") + "." + distrusted(*told.Event)
 	return why, cmp.Or(err, missedErr)
 }
 
-// numberIn reads a number, or an address in the project's repository. The address is never fetched.
-func numberIn(what string, p project.Project, kind source.Kind) (int64, error) {
-	const shape = `^(?:#?(\d{1,18})|https?://([^/]+/[^/]+/[^/]+)/(issues|pull|actions/runs)/(\d{1,18})(?:[/?#].*)?)$`
+// namesake points to a run of another workflow that has the same number as the first of some events.
+func namesake(events []trigger.Event, number int64) string {
+	for _, other := range events {
+		if other.Kind == source.KindCI && other.URL != events[0].URL {
+			return fmt.Sprintf(" Another workflow has a run %d too: %s (%s).", number, other.Title, other.URL)
+		}
+	}
+	return ""
+}
+
+// distrusted warns of a stranger's text, since the answer comes with a way to start it.
+func distrusted(found source.Event) string {
+	if found.Distrust == "" {
+		return ""
+	}
+	return " It would be skipped in any case: " + found.Distrust + "."
+}
+
+// numberIn reads a number, an event's label, or an address in the project's repository. The address is never fetched.
+func numberIn(what string, p project.Project, kind source.Kind) (number int64, addressed bool, err error) {
+	const shape = `^(?:(?i:ci |issue |pull request )?#?(\d{1,18})|(?:https?://)?([^/]+/[^/]+/[^/]+)/(issues|pull|actions/runs)/(\d{1,18})(?:[/?#].*)?)$`
 	m := regexp.MustCompile(shape).FindStringSubmatch(strings.TrimSpace(what))
 	noun := "an issue or a pull request"
 	if kind == source.KindCI {
@@ -92,11 +112,12 @@ func numberIn(what string, p project.Project, kind source.Kind) (int64, error) {
 	}
 	switch {
 	case m == nil || m[3] != "" && (m[3] == "actions/runs") != (kind == source.KindCI):
-		return 0, fault.Field("what", "%q does not name %s. Give its number, or its address on GitHub.", prompt.Line(what, 100), noun)
+		return 0, false, fault.Field("what", "%q does not name %s. Give its number, or its address on GitHub.", prompt.Line(what, 100), noun)
 	case m[2] != "" && !strings.EqualFold(m[2], p.Host+"/"+p.Repo):
-		return 0, fault.Field("what", "That is in %s, and the trigger watches %s/%s. Give %s from there.", prompt.Line(m[2], 100), p.Host, p.Repo, noun)
+		return 0, false, fault.Field("what", "That is in %s, and the trigger watches %s/%s. Give %s from there.", prompt.Line(m[2], 100), p.Host, p.Repo, noun)
 	}
-	return strconv.ParseInt(m[1]+m[4], 10, 64)
+	number, err = strconv.ParseInt(m[1]+m[4], 10, 64)
+	return number, m[4] != "", err
 }
 
 func (e *Engine) whyStored(t trigger.Trigger, event trigger.Event) (Why, error) {
@@ -109,19 +130,20 @@ func (e *Engine) whyStored(t trigger.Trigger, event trigger.Event) (Why, error) 
 	case trigger.Skipped, trigger.Replaced:
 		why.Answer = "It matched, and was skipped: " + strings.TrimSuffix(event.Reason, ".") + "."
 	case trigger.Seen:
-		missed, err := e.missed(t, event.At)
-		why.Answer = "It matched, but " + cmp.Or(missed, "it was there before the trigger began to listen") + ". It was marked as seen."
+		missed, err := e.missed(t, event.At, true)
+		why.Answer = "It matched, but " + cmp.Or(missed, "it was there before the trigger began to listen") + ". It was marked as seen." + distrusted(event.Found)
 		return why, err
 	}
 	return why, nil
 }
 
 // missed says why a trigger did not hear of something when it happened, or nothing if it was listening.
-func (e *Engine) missed(t trigger.Trigger, at stamp.Time) (string, error) {
+// seen is true if a check has found it since.
+func (e *Engine) missed(t trigger.Trigger, at stamp.Time, seen bool) (string, error) {
 	if at < t.CreatedAt {
 		return "it came before the trigger was made", nil
 	}
-	spans, err := e.store.Coverage(t.ID, at, at+1)
+	spans, err := e.covered(t.ID, at, at+1)
 	if err != nil {
 		return "", err
 	}
@@ -130,7 +152,7 @@ func (e *Engine) missed(t trigger.Trigger, at stamp.Time) (string, error) {
 		coverage.RateLimited: "GitHub's rate limit held the checks", coverage.Failing: "the trigger's checks were failing", coverage.Paused: "the trigger was paused",
 	}[spans[0].State]
 	switch before := t.BaselineAt == 0 || at < t.BaselineAt; {
-	case gap != "" && (before || t.Paused):
+	case gap != "" && (seen || before || t.Paused):
 		return "it came while " + gap, nil
 	case gap != "":
 		return "it came while " + gap + ", and no check has caught up on it yet", nil

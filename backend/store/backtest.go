@@ -7,6 +7,7 @@ import (
 
 	"switchboard/backend/backtest"
 	"switchboard/backend/session"
+	"switchboard/backend/source"
 	"switchboard/backend/trigger"
 )
 
@@ -36,13 +37,14 @@ func (q Queries) Usual(kind session.StartKind) (usual backtest.Usual, err error)
 	return usual, err
 }
 
-// EventsAbout lists a trigger's newest event whose address or label ends in a number, if it has one.
-func (q Queries) EventsAbout(triggerID string, number int64) ([]trigger.Event, error) {
-	return all[trigger.Event](q.eventRows("").Where("trigger_id = ?", triggerID).
-		Where("url LIKE ? OR label LIKE ?", fmt.Sprint("%/", number), fmt.Sprint("% #", number)).Order("seq DESC").Limit(1))
+// EventsAbout lists a trigger's latest events of a kind whose address ends in a number, newest first. Unless only
+// the address counts, so does the number in a label.
+func (q Queries) EventsAbout(triggerID string, kind source.Kind, number int64, onlyAddress bool) ([]trigger.Event, error) {
+	return all[trigger.Event](q.eventRows(", found").Where("trigger_id = ? AND kind = ?", triggerID, kind).
+		Where("url LIKE ? OR NOT ? AND label LIKE ?", fmt.Sprint("%/", number), onlyAddress, fmt.Sprint("% #", number)).Order("seq DESC").Limit(10))
 }
 
 // EventsKeyed lists a trigger's event with a key, if it has one.
 func (q Queries) EventsKeyed(triggerID, key string) ([]trigger.Event, error) {
-	return all[trigger.Event](q.eventRows("").Where("trigger_id = ? AND key = ?", triggerID, key))
+	return all[trigger.Event](q.eventRows(", found").Where("trigger_id = ? AND key = ?", triggerID, key))
 }
