@@ -131,12 +131,18 @@ func assumed(setup Setup, usual Usual) (lines []string) {
 		say("A job is taken at once, and done in %s.", span(setup.Takes))
 	case usual.Sessions == 0:
 		say("A %s takes %s. That is a default, since you have no finished %[1]ss yet.", noun, span(setup.Takes))
+	case usual.Sessions == 1:
+		say("A %s takes %s, as your one finished %[1]s did.", noun, span(setup.Takes))
 	default:
 		say("A %s takes %s, the median of your last %s.", noun, span(setup.Takes), english.Plural(usual.Sessions, "finished "+noun, ""))
 	}
-	if starts.HasSession() && usual.Priced == 0 {
+	switch {
+	case !starts.HasSession():
+	case usual.Priced == 0:
 		say("There is no estimate of the cost, since it comes only from your own past %ss. Caps on spend were not applied.", noun)
-	} else if starts.HasSession() {
+	case usual.Priced == 1:
+		say("A %s costs $%.2f, as the agent estimated for the one of yours that has a cost.", noun, usual.CostUSD)
+	default:
 		say("A %s costs $%.2f, the average of your own last %s as the agents estimated it.", noun, usual.CostUSD, english.Plural(usual.Priced, noun, ""))
 	}
 	if takes, _, stopped := setup.capped(); stopped {

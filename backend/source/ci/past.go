@@ -49,6 +49,7 @@ func reopen(ctx context.Context, back source.Retrospect) (*reading, error) {
 	})
 	for _, workflow := range workflows {
 		r.state.Names[workflow.ID] = workflow.Name
+		r.called = append(r.called, workflow.Name, workflow.File())
 	}
 	return r, err
 }
@@ -86,6 +87,11 @@ func (s *Source) Past(ctx context.Context, back source.Retrospect) (source.Past,
 	}
 	if unread > 0 {
 		past.Notes = append(past.Notes, fmt.Sprintf("To save requests, only the last attempt counts for %s.", english.Plural(unread, "older re-run", "")))
+	}
+	for _, name := range back.Watch().Filter.CI.Workflows {
+		if !slices.ContainsFunc(r.called, func(known string) bool { return strings.EqualFold(known, name) }) {
+			past.Notes = append(past.Notes, fmt.Sprintf("%s has no workflow named %s.", r.state.Repo.Name, name))
+		}
 	}
 	past.Events = r.events()[back.Watch().TriggerID]
 	past.Lapsed, past.Passed = passedBy(ends, false), passedBy(ends, true)

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,14 +18,15 @@ import (
 )
 
 func away() *cobra.Command {
-	var since time.Duration
+	var since string
 	cmd := command("away", "Sum up what happened while you were away", func(c *call) (engine.Away, error) {
 		var in engine.AskAway
 		if c.given("since") {
-			if since <= 0 {
-				return engine.Away{}, usage("--since is how long ago, such as 8h.")
+			ago := lengthOf(since)
+			if ago <= 0 {
+				return engine.Away{}, usage("--since is how long ago, such as 8h or 3d.")
 			}
-			in.Since = stamp.Of(time.Now().Add(-since))
+			in.Since = stamp.Of(time.Now().Add(-ago))
 		}
 		return do(c, api.Away, in)
 	}, func(p *printer, a engine.Away) {
@@ -33,7 +36,7 @@ func away() *cobra.Command {
 			field{"Ended", fmt.Sprintf("%d finished, %d failed", a.Finished, a.Failed)},
 			field{"Needs you", count(a.NeedsYou, "session")},
 			field{"Skipped", only(a.Skipped > 0, count(a.Skipped, "event"))},
-			field{"Cost", "about " + dollars(a.CostUSD)},
+			field{"Cost", cmp.Or(only(a.CostUSD > 0, "about "+dollars(a.CostUSD)), "none reported")},
 		)
 		if len(a.Sessions) > 0 {
 			p.gap()
@@ -46,13 +49,26 @@ func away() *cobra.Command {
 			})
 		}
 	})
-	cmd.Flags().DurationVar(&since, "since", 0, "how long `AGO`, such as 8h; if not given, when you last left the window, or a day")
+	cmd.Flags().StringVar(&since, "since", "", "how long `AGO`, such as 8h or 3d; if not given, when you last left the window, or a day")
 	return cmd
+}
+
+// lengthOf reads a duration or a number of days. What is neither has no length.
+func lengthOf(text string) time.Duration {
+	if number, inDays := strings.CutSuffix(text, "d"); inDays {
+		days, _ := strconv.ParseUint(number, 10, 16)
+		return time.Duration(days) * 24 * time.Hour
+	}
+	length, _ := time.ParseDuration(text)
+	return length
 }
 
 func triggerActivity() *cobra.Command {
 	var days int
 	cmd := command("activity ID", "Show a trigger's starts, outcomes and spend by day, and when it was listening", func(c *call) (engine.Activity, error) {
+		if days < 1 {
+			return engine.Activity{}, usage("--days is how many days to look back, such as 30.")
+		}
 		return do(c, api.Activity, engine.AskActivity{ID: c.args[0], Days: days})
 	}, func(p *printer, a engine.Activity) {
 		busy := slices.DeleteFunc(a.Days, func(d engine.ActivityDay) bool { return d == engine.ActivityDay{Date: d.Date} })

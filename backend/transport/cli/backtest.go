@@ -137,16 +137,34 @@ func onPastEvent[Out any](use, short string, act func(*call, engine.PastEvent) (
 		if err != nil {
 			return none, err
 		}
-		for _, e := range slices.Backward(report.Events) {
-			if event == e.Key || event == e.URL || event == e.Label || strings.HasSuffix(e.Label, " #"+strings.TrimPrefix(event, "#")) {
-				return act(c, engine.PastEvent{Tested: tested, Key: e.Key})
-			}
+		key, err := keyOf(report.Events, event)
+		if err != nil {
+			return none, err
 		}
-		return none, fault.New(fault.NotFound, "The backtest has no event %q. `switchboard trigger backtest` lists them.", event)
+		return act(c, engine.PastEvent{Tested: tested, Key: key})
 	}, show)
-	cmd.Flags().StringVar(&event, "event", "", "the event's `NUMBER`, label, address or key; of several, the newest")
+	cmd.Flags().StringVar(&event, "event", "", "the event's `NUMBER`, label, address or key; of several on one issue, the newest")
 	flags.add(cmd)
 	return cmd
+}
+
+// keyOf finds the event that the user means. It does not guess between runs that share a number.
+func keyOf(events []backtest.Decided, ref string) (string, error) {
+	var key string
+	var places []string
+	listed := map[string]bool{}
+	for _, e := range slices.Backward(events) {
+		if !listed[e.URL] && (ref == e.Key || ref == e.URL || ref == e.Label || strings.HasSuffix(e.Label, " #"+strings.TrimPrefix(ref, "#"))) {
+			key, places, listed[e.URL] = e.Key, append(places, fmt.Sprintf("%s (%s)", e.Title, e.URL)), true
+		}
+	}
+	switch len(places) {
+	case 0:
+		return "", fault.New(fault.NotFound, "The backtest has no event %q. `switchboard trigger backtest` lists them.", ref)
+	case 1:
+		return key, nil
+	}
+	return "", fault.New(fault.Invalid, "Several workflows have a run with that number. Give --event the address of one: %s.", strings.Join(places, ", "))
 }
 
 func triggerPrompt() *cobra.Command {
@@ -173,9 +191,13 @@ func triggerWhy() *cobra.Command {
 	}, func(p *printer, why engine.Why) {
 		p.line("%s", why.Title)
 		p.line("%s", why.Answer)
-		if e := why.Event; e != nil && (why.Started || e.SessionID != "") {
-			p.fields(field{"Work", started(*e)})
-		} else if e != nil {
+		e := why.Event
+		if e == nil {
+			return
+		}
+		atWork := why.Started || e.SessionID != ""
+		p.fields(field{"Happened", when(e.At)}, field{"Work", only(atWork, started(*e))})
+		if !atWork {
 			p.line("`switchboard event start %s` starts it now.", e.ID)
 		}
 	})
