@@ -52,7 +52,7 @@ test("a draft is backtested, tried, and explained once it is saved", async ({ pa
   for (const [what, answer] of [
     ["soon", "does not name an issue"],
     ["#3", "it does not have the bug label"],
-    ["2", "It was marked as seen."],
+    ["2", /marked as seen.*not a collaborator.*Happened/],
   ] as const) {
     await activity.getByLabel("Why did an issue start, or not?").fill(what);
     await page.keyboard.press("Enter");

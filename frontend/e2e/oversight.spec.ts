@@ -36,5 +36,11 @@ test("what happened meanwhile is summed up, and a trigger shows its activity", a
     /2 starts.*1 finished.*1 unfinished/,
   );
   await expect(page.getByRole("list", { name: "Gaps" })).toContainText("Offline for");
+  const plot = page.getByRole("img", { name: /2 starts/ });
+  const [scale, bars] = [await plot.getByText("2 starts").boundingBox(), await plot.boundingBox()];
+  expect(scale && bars && scale.y + scale.height - bars.y, "a tall bar would hide the scale").toBeLessThanOrEqual(1);
   await checkView(page, "activity");
+  await page.getByLabel("Why did an issue start, or not?").fill("1");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText(/^Happened/)).toBeInViewport({ ratio: 1 });
 });

@@ -28,7 +28,7 @@ export function Plot({ days }: { days: ActivityDay[] }) {
       <Legend title={count(total(startsOf), "start")} entries={entries} />
       <Bars
         days={days}
-        height={84}
+        height={68}
         format={(n) => count(n, "start")}
         parts={(day) => outcomes.map(({ key, colour }) => [colour, day[key]])}
       />
@@ -38,7 +38,7 @@ export function Plot({ days }: { days: ActivityDay[] }) {
             title={`About ${dollars(cost)}`}
             entries={[{ label: "as the agents estimate it", colour: "bg-violet" }]}
           />
-          <Bars days={days} height={44} format={dollars} parts={(day) => [["bg-violet", day.costUsd]]} />
+          <Bars days={days} height={32} format={dollars} parts={(day) => [["bg-violet", day.costUsd]]} />
         </div>
       )}
       <p className="mt-1 flex justify-between text-muted text-sm">
@@ -69,11 +69,11 @@ export function Bars<Day extends { date: string }>({ days, height, format, parts
       role="img"
       aria-label={spoken.join("; ") || "Nothing"}
       style={{ height }}
-      className="relative flex gap-0.5 border-b"
+      className="relative mt-5 flex gap-0.5 border-b"
     >
       {most > 0 && (
-        <span className="pointer-events-none absolute inset-x-0 top-0 border-t border-dashed text-muted text-sm">
-          {format(most)}
+        <span className="pointer-events-none absolute inset-x-0 bottom-full border-b border-dashed text-muted text-sm">
+          {format(most)} a day
         </span>
       )}
       {bars.map(({ day, words }) => (

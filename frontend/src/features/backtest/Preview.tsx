@@ -22,7 +22,7 @@ export function Preview({ tested, event, onClose }: { tested: Tested; event: Dec
           <p role="status" className="flex-1 text-muted text-sm">
             {trial.data
               ? "The trial has started, and is among the project’s sessions."
-              : "A trial is a real session. Switchboard writes nothing to GitHub for it."}
+              : "A trial is a real session, with no cap on spend or time. Switchboard writes nothing to GitHub for it."}
           </p>
           <Button
             variant={distrust && !trial.data ? "danger" : "primary"}

@@ -63,7 +63,7 @@ function Timeline({ days }: { days: Daily[] }) {
     <div>
       <Bars
         days={days}
-        height={48}
+        height={36}
         format={(n) => count(n, "event")}
         parts={(day) => [
           ["bg-violet", day.started],

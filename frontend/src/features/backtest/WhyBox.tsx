@@ -3,6 +3,7 @@ import { type Trigger, useAction } from "@/api";
 import { Button, buttonClass } from "@/ui/Button";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Field, Input } from "@/ui/Field";
+import { clock } from "@/ui/format";
 import { Link } from "@/ui/router";
 import { Sentence } from "@/ui/Sentence";
 
@@ -36,7 +37,7 @@ export function WhyBox({ trigger: { id, filter } }: { trigger: Trigger }) {
       </Field>
       <div role="status" className="empty:hidden">
         {why.data && (
-          <div className="flex items-center gap-3 rounded-lg bg-sunken px-3 py-2">
+          <div ref={reveal} className="flex scroll-mb-5 items-center gap-3 rounded-lg bg-sunken px-3 py-2">
             <div className="wrap-anywhere min-w-0 flex-1">
               <p className="truncate font-medium">
                 <ExternalLink href={why.data.url} className="rounded hover:underline">
@@ -44,6 +45,7 @@ export function WhyBox({ trigger: { id, filter } }: { trigger: Trigger }) {
                 </ExternalLink>
               </p>
               <Sentence text={why.data.answer} />
+              {event && <p className="text-muted text-sm">Happened {clock(event.at)}</p>}
             </div>
             {event?.sessionState ? (
               <Link to={{ page: "session", id: event.sessionId }} className={buttonClass("secondary", "sm")}>
@@ -62,4 +64,9 @@ export function WhyBox({ trigger: { id, filter } }: { trigger: Trigger }) {
       </div>
     </form>
   );
+}
+
+/** The box is the last of a dialog that scrolls, so its answer would otherwise arrive out of sight. */
+function reveal(answer: HTMLElement | null) {
+  answer?.scrollIntoView({ block: "nearest" });
 }
