@@ -26,7 +26,7 @@ func listsAndSearch(ctx context.Context, b *bench) (measure, error) {
 					}
 					took[s] = append(took[s], time.Since(began))
 				}
-				if errors.Is(err, errNoTool) {
+				if errors.Is(err, errNotOffered) {
 					continue
 				} else if err != nil {
 					return found, fmt.Errorf("%s through %s: %w", page.command, way.name, err)

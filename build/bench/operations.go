@@ -120,15 +120,15 @@ func (s *shelf) round(ctx context.Context, way way, all []errand, took [][]time.
 		e.input = os.Expand(e.input, func(name string) string { return s.names[name] })
 		began := time.Now()
 		answer, err := way.read(s, ctx, e.listing)
-		if errors.Is(err, errNoTool) {
+		if errors.Is(err, errNotOffered) {
 			answer, err = s.bySocket(ctx, e.listing)
 		} else {
 			took[i] = append(took[i], time.Since(began))
 		}
 		if err == nil && e.keep != "" {
-			var made engine.Ref
+			var made struct{ ID, Digest string }
 			err = json.Unmarshal(answer, &made)
-			s.names[e.keep] = made.ID
+			s.names[e.keep], s.names[e.keep+"Digest"] = made.ID, made.Digest
 		}
 		if err != nil {
 			return fmt.Errorf("%s through %s: %w", e.name, way.name, err)

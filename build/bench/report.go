@@ -50,7 +50,7 @@ func (r *report) add(name string, found result, err error) {
 	if err != nil {
 		log.Printf("%s: %v", name, err)
 		cause, _, _ := strings.Cut(err.Error(), "\n")
-		found = result{lines: []line{{what: "Not measured"}}, note: cause + "."}
+		found = result{lines: []line{{what: "Not measured"}}, note: strings.TrimSuffix(cause, ".") + "."}
 	}
 	for _, l := range found.lines {
 		log.Printf("%s: %s: %s", name, l.what, l.figure)

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -58,6 +60,9 @@ func (b *bench) newShelf(ctx context.Context, events, sessions int) (*shelf, err
 	ids, err := s.seed(ctx, slices.Repeat([]int{8}, sessions)...)
 	if err == nil {
 		err = s.seedEvents(ctx, id, events, ids)
+	}
+	if err == nil {
+		err = os.WriteFile(filepath.Join(string(s.Home), "config.yaml"), []byte("grants: {agent: [config:write, repo:write]}"), 0o600)
 	}
 	if err == nil {
 		err = s.Serve("--listen", "127.0.0.1:0")
@@ -118,6 +123,9 @@ func (s *shelf) byCLI(ctx context.Context, page listing) ([]byte, error) {
 }
 
 func (s *shelf) byHTTP(ctx context.Context, page listing) ([]byte, error) {
+	if specOf(page.name).UserOnly {
+		return nil, errNotOffered
+	}
 	base, _, _ := strings.Cut(s.URL, "#")
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, base+"api/"+page.name, strings.NewReader(page.input))
 	if err != nil {
@@ -136,15 +144,19 @@ func (s *shelf) byHTTP(ctx context.Context, page listing) ([]byte, error) {
 	return body, err
 }
 
-var errNoTool = errors.New("the operation is not a tool")
+var errNotOffered = errors.New("the surface does not offer the operation")
+
+func specOf(name string) op.Spec {
+	specs := api.Table.Specs()
+	return specs[slices.IndexFunc(specs, func(spec op.Spec) bool { return spec.Name == name })]
+}
 
 func (s *shelf) byMCP(ctx context.Context, page listing) ([]byte, error) {
-	specs := api.Table.Specs()
-	i := slices.IndexFunc(specs, func(spec op.Spec) bool { return spec.Name == page.name && spec.On(op.MCP) })
-	if i < 0 {
-		return nil, errNoTool
+	spec := specOf(page.name)
+	if !spec.On(op.MCP) {
+		return nil, errNotOffered
 	}
-	result, err := s.agent.CallTool(ctx, &mcp.CallToolParams{Name: specs[i].ToolName(), Arguments: json.RawMessage(page.input)})
+	result, err := s.agent.CallTool(ctx, &mcp.CallToolParams{Name: spec.ToolName(), Arguments: json.RawMessage(page.input)})
 	if err != nil {
 		return nil, err
 	}

@@ -28,11 +28,11 @@ func views(project, session string) []view {
 		{"New session", "#/new", "main textarea", ""},
 		{"Needs you", "#/needs-you", "main p", "Nothing needs you"},
 		{"Upcoming", "#/upcoming", "main li", "service0"},
-		{"While you were away", "#/away", "main :is(dl, .font-semibold.text-md)", ""},
-		{"Pipelines", "#/pipelines", "main li", "Review"},
+		{"While you were away", "#/away", "main :is(dl, p.font-semibold)", ""},
+		{"Pipelines", "#/pipelines", "main p", "Duplicate one"},
 		{"Macros", "#/macros", "main p", "No macros"},
-		{"Repositories", "#/repositories", "main p", "No repositor"},
-		{"Settings", "#/settings", "main section[aria-label=Defaults]", "coding"},
+		{"Repositories", "#/repositories", "main p", "Nothing is kept warm"},
+		{"Settings", "#/settings", "main section", "An edit counts at once"},
 		{"The palette", "Search and commands", "[role=dialog] [role=option]", "New session"},
 	}
 }

@@ -1,8 +1,9 @@
 import { Archive, ArchiveRestore, MessagesSquare, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import { type Project, type Session, useAction, usePages } from "@/api";
 import { Button } from "@/ui/Button";
 import { dollars } from "@/ui/format";
+import { Gradually } from "@/ui/Gradually";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { ShowMore } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
@@ -40,9 +41,11 @@ export function SessionsTab({ project }: { project: Project }) {
             empty
           ) : (
             <ul aria-label="Sessions" className="card divide-y">
-              {sessions.map((session) => (
-                <SessionRow key={session.id} session={session} />
-              ))}
+              <Gradually>
+                {sessions.map((session) => (
+                  <SessionRow key={session.id} session={session} />
+                ))}
+              </Gradually>
             </ul>
           )
         }
@@ -52,7 +55,7 @@ export function SessionsTab({ project }: { project: Project }) {
   );
 }
 
-function SessionRow({ session }: { session: Session }) {
+const SessionRow = memo(function SessionRow({ session }: { session: Session }) {
   const { id, archivedAt } = session;
   const restore = useAction("sessions.restore");
   return (
@@ -78,4 +81,4 @@ function SessionRow({ session }: { session: Session }) {
       </Menu>
     </SessionItem>
   );
-}
+});

@@ -13,8 +13,13 @@ const ProjectMenu = onDemand(async () => (await import("./ProjectMenu")).Project
 
 export const rowClass = "rounded-control -outline-offset-2 hover:bg-selected/60 aria-[current]:bg-selected";
 
-/** A project with its unfinished and newest sessions. `openId` is the project or session on show. */
-export function ProjectGroup({ project, sessions, more, openId }: SidebarProject & { openId?: string }) {
+/** A project with its unfinished and newest sessions. `openId` is the one of them that is on show, if any. */
+export const ProjectGroup = memo(function ProjectGroup({
+  project,
+  sessions,
+  more,
+  openId,
+}: SidebarProject & { openId?: string }) {
   const foldKey = `folded ${project.id}`;
   const [folded, setFolded] = useState(() => localStorage.getItem(foldKey) !== null);
   const [approached, setApproached] = useState(false);
@@ -81,7 +86,7 @@ export function ProjectGroup({ project, sessions, more, openId }: SidebarProject
       )}
     </section>
   );
-}
+});
 
 const SessionRow = memo(function SessionRow({ session, open }: { session: Session; open: boolean }) {
   const { state, progress } = session;

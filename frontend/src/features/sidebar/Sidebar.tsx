@@ -32,6 +32,8 @@ const itemClass = cx(rowClass, "flex h-8 w-full items-center gap-2 px-2 text-lef
 export function Sidebar({ projects, route, newSession, run }: SidebarProps) {
   const status = useOp("app.status", {}).data;
   const at = (page: Route["page"]) => (route.page === page ? "page" : undefined);
+  const openId = "id" in route ? route.id : undefined;
+  const openIn = ({ project, sessions }: SidebarProject) => [project, ...sessions].find(({ id }) => id === openId)?.id;
   return (
     <nav
       aria-label="Sidebar"
@@ -77,9 +79,9 @@ export function Sidebar({ projects, route, newSession, run }: SidebarProps) {
           <Item icon={Flame} label="Repositories" />
         </Link>
       </div>
-      <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 py-2">
+      <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 py-2 contain-strict">
         {projects?.map((entry) => (
-          <ProjectGroup key={entry.project.id} {...entry} openId={"id" in route ? route.id : undefined} />
+          <ProjectGroup key={entry.project.id} {...entry} openId={openIn(entry)} />
         ))}
         {Boolean(projects?.length) && (
           <button

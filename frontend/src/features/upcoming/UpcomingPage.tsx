@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { type MacroRun, type SidebarProject, type Upcoming, useOp } from "@/api";
 import { type CommandId, commands } from "@/features/shell/commands";
 import { Button } from "@/ui/Button";
+import { Gradually } from "@/ui/Gradually";
 import { Page } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
 import { SelectChip } from "@/ui/SelectChip";
@@ -198,7 +199,7 @@ function List({ title, hint, rows }: Group) {
         {hint && <p className="text-muted text-sm">{hint}</p>}
       </div>
       <ol aria-label={title} className="card divide-y">
-        {rows}
+        <Gradually>{rows}</Gradually>
       </ol>
     </section>
   );

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { type MacroRun, type PlannedRun, type Trigger, type TriggerEvent, useAction } from "@/api";
 import { describeSteps } from "@/features/macro/kinds";
 import { useTriggerActions } from "@/features/trigger/actions";
@@ -117,7 +117,7 @@ export function RunRow({ run, dated, trigger, project }: Owner & { run: PlannedR
   );
 }
 
-export function TriggerRow({ trigger, project }: Owner) {
+export const TriggerRow = memo(function TriggerRow({ trigger, project }: Owner) {
   const { name, paused, filter, mode, job, steps, busy, waiting, checkedAt, nextAt } = trigger;
   const { toggle, all } = useTriggerActions(trigger);
   const trouble = paused ? trigger.pausedReason : trigger.checkError;
@@ -170,4 +170,4 @@ export function TriggerRow({ trigger, project }: Owner) {
       <TriggerMenu trigger={trigger} actions={all} />
     </Row>
   );
-}
+});
