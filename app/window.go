@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pkg/browser"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	shell "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"switchboard/backend/fault"
+	"switchboard/backend/launcher"
 )
 
 const pickerTitle = "Choose a project's folder"
@@ -38,10 +38,7 @@ func (w *Window) OpenURL(address string) error {
 		return err
 	}
 	// Wails' BrowserOpenURL silently drops any address with a bracket or a tilde in it.
-	if err := browser.OpenURL(link); err != nil {
-		return fault.New(fault.NeedsUser, "The link did not open: %v. Set a default browser, or copy the link.", err)
-	}
-	return nil
+	return launcher.Browser(w.app.shell(), link)
 }
 
 // openable refuses other schemes because links come from issues and agents, and a file or an app's own

@@ -16,6 +16,12 @@ type usage struct {
 	rss []int64
 	// cores is its share of one core.
 	cores float64
+	// own is the last sample without the program's file.
+	own int64
+}
+
+func (u usage) note() string {
+	return fmt.Sprintf("Sampled every second for %s. At the end %s was the engine's own, and the rest was mapped from its file.", minutes(u.to.Sub(u.from)), megabytes(u.own))
 }
 
 func watchUsage(ctx context.Context, pid int, length time.Duration) (usage, error) {
@@ -45,7 +51,8 @@ func watchUsage(ctx context.Context, pid int, length time.Duration) (usage, erro
 	}
 	used.to = time.Now()
 	used.cores = (after.User + after.System - before.User - before.System) / used.to.Sub(used.from).Seconds()
-	return used, nil
+	used.own, err = memory(anonymous, pid)
+	return used, err
 }
 
 // idleEngine measures `switchboard serve` while it watches the idle fleet.
@@ -67,7 +74,7 @@ func idleEngine(ctx context.Context, b *bench) (measure, error) {
 					ratio: times(over(last, first)), target: "flat (≤ 1.05×)", met: over(last, first) <= 1.05,
 				},
 			},
-			note: "Sampled every second for " + length + " of real time. Start and end are the medians of the first and the last quarter.",
+			note: used.note() + " Start and end are the medians of the first and the last quarter.",
 		}, nil
 	}, err
 }

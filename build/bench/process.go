@@ -49,9 +49,11 @@ func isAgent(pid int) bool {
 var (
 	rss = regexp.MustCompile(`(?m)^Rss: +(\d+) kB`)
 	pss = regexp.MustCompile(`(?m)^Pss: +(\d+) kB`)
+	// anonymous is the part of rss that is no file's.
+	anonymous = regexp.MustCompile(`(?m)^Anonymous: +(\d+) kB`)
 )
 
-// memory sums rss or pss over processes, in bytes.
+// memory sums one kind of it over processes, in bytes.
 func memory(kind *regexp.Regexp, pids ...int) (total int64, err error) {
 	for _, pid := range pids {
 		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))

@@ -194,7 +194,7 @@ func widePattern(ctx context.Context, b *bench) (measure, error) {
 		peak := slices.Max(used.rss)
 		return result{
 			lines: []line{{what: "Engine with the idle fleet and 500 MCP resources under one pattern, highest RSS", figure: megabytes(peak), target: "≤ 40 MB", met: peak <= 40*megabyte}},
-			note:  fmt.Sprintf("Sampled every second for %s, with a push every 5 s. It used %.2f%% of a core.", minutes(used.to.Sub(used.from)), 100*used.cores),
+			note:  fmt.Sprintf("%s With a push every 5 s, it used %.2f%% of a core.", used.note(), 100*used.cores),
 		}, nil
 	}, err
 }

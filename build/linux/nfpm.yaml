@@ -15,6 +15,7 @@ depends:
   - libwebkit2gtk-4.1-0
 recommends:
   - gh
+  - xdg-utils
 contents:
   - { src: bin/*, dst: /usr/bin/ }
   - { src: share/applications/*, dst: /usr/share/applications/ }
