@@ -62,4 +62,14 @@ test("defaults show where they come from, are edited, and reach a new session", 
   await expect(page.getByRole("menuitemradio", { name: /^Inherit/ })).toContainText("from your settings");
   await expect(page.getByRole("menuitemradio", { name: /^local\/small/ })).toBeVisible();
   await checkView(page, "defaults-chips");
+
+  await stage.stopEngine();
+  await stage.startEngine();
+  const notices = page.getByRole("status", { name: "Notices" });
+  await page.goto("about:blank");
+  const doctor = page.waitForResponse(/app\.doctor/);
+  await page.goto(stage.url);
+  await doctor;
+  await expect(notices).toContainText("Events wait");
+  await expect(notices.getByText(/config.yaml, line 2/)).toHaveCount(1);
 });

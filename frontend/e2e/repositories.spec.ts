@@ -21,6 +21,7 @@ test("a repository goes from onboarding to a warm session, and is offboarded", a
   const tests = page.getByRole("listitem", { name: "Test" });
   await expect(page.getByRole("listitem", { name: "Install" })).toContainText("npm ci");
   await expect(page.getByText("The install command waits for your approval.")).toBeVisible();
+  await expect(page.getByRole("navigation", { name: "Sidebar" }).locator("[aria-current]")).toHaveText("Repositories");
   await checkView(page, "repository-approval");
   await tests.getByRole("button", { name: "Approve" }).click();
   await expect(tests.getByRole("button", { name: "Run" })).toBeVisible();

@@ -18,7 +18,7 @@ test("a server is added in Settings, and a trigger is built from what it holds",
     env: { MEMORY_FILE_PATH: join(stage.dir, "graph") },
   };
   await page.setViewportSize({ width: 900, height: 860 });
-  await open({ page: "settings", section: "MCP servers" });
+  await open({ page: "settings", section: "mcp-servers" });
   const section = page.getByRole("region", { name: "MCP servers" });
   await expect(section).toContainText("None yet");
   await section.getByRole("button", { name: "Add server…" }).click();
@@ -83,7 +83,7 @@ test("a server is added in Settings, and a trigger is built from what it holds",
   await expect(editor).toBeHidden();
   await note("create_entities", { entities: [{ name: "test", entityType: "failed", observations: [] }] });
 
-  await open({ page: "settings", section: "MCP servers" });
+  await open({ page: "settings", section: "mcp-servers" });
   await expect(row).toContainText(/1 trigger listens · Push · Last event: (just now|\d+s ago)/);
   await section.scrollIntoViewIfNeeded();
   await checkView(page, "servers");

@@ -84,6 +84,11 @@ test("settings are saved as they change, and a lost engine is said", async ({ pa
   await expect(page.getByRole("region", { name: "Set-up" }).getByRole("img", { name: "Fine" }).first()).toBeVisible();
   await checkView(page, "settings");
 
+  const contents = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
+  await expect(contents).toHaveText(await page.getByRole("main").getByRole("heading", { level: 2 }).allTextContents());
+  await contents.filter({ hasText: "Claude profiles" }).click();
+  await expect(page.getByRole("heading", { name: "Claude profiles" })).toBeInViewport();
+
   const profiles = page.getByRole("region", { name: "Claude profiles" });
   await profiles.getByLabel("Profile name").fill("Work");
   await profiles.getByLabel("Profile folder").fill(stage.dir);

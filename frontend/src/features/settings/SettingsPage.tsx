@@ -15,6 +15,7 @@ import { Segmented } from "@/ui/Segmented";
 import { Loaded } from "@/ui/States";
 import { isMac } from "@/ui/shortcuts";
 import { toast } from "@/ui/toast";
+import { Contents, showSection } from "./Contents";
 import { Notifications } from "./Notifications";
 import { type NumberSetting, numberSections } from "./numbers";
 import { Profiles } from "./Profiles";
@@ -45,41 +46,46 @@ async function saveNumber(key: NumberSetting, label: string, text: string) {
 export function SettingsPage({ section }: { section?: string }) {
   const version = useOp("app.status", {}).data?.version;
   const query = useOp("settings.get", {});
-  const target = query.data && section?.replaceAll("-", " ");
+  const target = query.data && section;
   useEffect(() => {
-    if (target) document.querySelector(`main section[aria-label="${CSS.escape(target)}" i]`)?.scrollIntoView();
+    if (target) showSection(target);
   }, [target]);
   return (
     <Page title="Settings" subtitle={version && `Switchboard ${version}`}>
       <Loaded query={query}>
         {(settings) => (
-          <>
-            <General settings={settings} />
-            <Notifications settings={settings} />
-            {numberSections.map(({ title, hint, fields }) => (
-              <Section key={title} title={title} hint={hint}>
-                <div className="card divide-y">
-                  {fields.map(({ key, ...field }) => (
-                    <SavedField
-                      key={key}
-                      {...field}
-                      value={String(settings[key])}
-                      save={(text) => saveNumber(key, field.label, text)}
-                    />
-                  ))}
-                </div>
-              </Section>
-            ))}
-            <Defaults />
-            <Profiles />
-            <Servers />
-            <HandOverSetting />
-            <Tokens />
-            <Slack />
-            <PipelinesSetting />
-            <Backup />
-            <Doctor />
-          </>
+          <div className="@container">
+            <div className="flex gap-7">
+              <div className="flex min-w-0 max-w-3xl flex-1 flex-col gap-3.5">
+                <General settings={settings} />
+                <Notifications settings={settings} />
+                {numberSections.map(({ title, hint, fields }) => (
+                  <Section key={title} title={title} hint={hint}>
+                    <div className="card divide-y">
+                      {fields.map(({ key, ...field }) => (
+                        <SavedField
+                          key={key}
+                          {...field}
+                          value={String(settings[key])}
+                          save={(text) => saveNumber(key, field.label, text)}
+                        />
+                      ))}
+                    </div>
+                  </Section>
+                ))}
+                <Defaults />
+                <Profiles />
+                <Servers />
+                <HandOverSetting />
+                <Tokens />
+                <Slack />
+                <PipelinesSetting />
+                <Backup />
+                <Doctor />
+              </div>
+              <Contents />
+            </div>
+          </div>
         )}
       </Loaded>
     </Page>

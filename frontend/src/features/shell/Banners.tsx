@@ -33,13 +33,14 @@ export function Banners({ withDoctor }: { withDoctor: boolean }) {
 
 function Broken() {
   const doctor = useOp("app.doctor", {});
+  const holds = useOp("app.status", {}).data?.holds ?? [];
   const again = (
     <Button size="sm" busy={doctor.isFetching} onClick={() => doctor.refetch()}>
       Check again
     </Button>
   );
   return doctor.data?.findings
-    .filter(({ level }) => level === "broken")
+    .filter(({ level, message }) => level === "broken" && !holds.some((hold) => hold.message.includes(message)))
     .map(({ name, message }) => (
       <Notice key={name} tone="red" className={strip} action={again}>
         <Sentence text={message} />

@@ -32,7 +32,7 @@ const itemClass = cx(rowClass, "flex h-8 w-full items-center gap-2 px-2 text-lef
 export function Sidebar({ projects, route, newSession, run }: SidebarProps) {
   const status = useOp("app.status", {}).data;
   const at = (page: Route["page"]) => (route.page === page ? "page" : undefined);
-  const openId = "id" in route ? route.id : undefined;
+  const openId = route.page === "project" || route.page === "session" ? route.id : undefined;
   const openIn = ({ project, sessions }: SidebarProject) => [project, ...sessions].find(({ id }) => id === openId)?.id;
   return (
     <nav
