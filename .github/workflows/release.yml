@@ -16,7 +16,7 @@ jobs:
       - name: Check that the tag is the version
         run: grep -q "Version = \"${GITHUB_REF_NAME#v}\"" backend/version/version.go
       - uses: actions/setup-go@v5
-        with: { go-version-file: go.mod }
+        with: { go-version: "1.26", check-latest: true }
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
       - run: .ci/run
@@ -32,7 +32,8 @@ jobs:
       - uses: actions/checkout@v4
         with: { persist-credentials: false }
       - uses: actions/setup-go@v5
-        with: { go-version-file: go.mod, cache: false }
+        # The newest patch, since the programs carry Go's library and its faults.
+        with: { go-version: "1.26", check-latest: true, cache: false }
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
       - run: go run ./build package

@@ -79,6 +79,7 @@ func TestASessionThatWaitsIsNewsOnceAndHoldsStartsForADayOnly(t *testing.T) {
 	require.False(t, do(w, api.Present, engine.None{}).News)
 
 	w.clock.sleep(23 * time.Hour)
+	require.Zero(t, do(w, api.Status, engine.None{}).CostToday)
 	w.set(func(*config.Settings) {})
 	w.reaches(second, session.NeedsYou)
 }

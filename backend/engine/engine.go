@@ -131,6 +131,9 @@ func (e *Engine) Serve(ctx context.Context) error {
 	defer e.log.Info("engine stopped")
 	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Gather: burst, Deliver: e.notify, Retry: notify.Retry}
 	follower := followup.Follower{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
+	if err := follower.Recover(); err != nil {
+		e.log.Error("queued follow-ups were not taken back", "error", err)
+	}
 	var parts sync.WaitGroup
 	for name, serve := range map[string]func(context.Context) error{
 		"watcher":           e.watcher.Serve,

@@ -310,6 +310,23 @@ func TestARunGoesBackAndPushesUnderTheSameConsent(t *testing.T) {
 	require.Len(t, w.Repo.Pulls(), 1)
 }
 
+func TestAQueuedRoundIsJudgedAgainAfterARestart(t *testing.T) {
+	w := binaryWorld(t)
+	w.set(checkEvery(1))
+	w.set(func(s *config.Settings) { s.AutoPerDay = 1 })
+	p := w.propose(followUps(3))
+	p.fail("test", "the log")
+	w.held(p.ID, "a day is the limit")
+
+	looking := w.GitHub.HoldAnswer(fakegithub.PathEnds("/pulls/2"))
+	w.crash()
+	w.reaches(p.ID, session.Finished)
+	require.Zero(t, p.now().FollowUps)
+	looking.Release()
+	w.held(p.ID, "a day is the limit")
+	require.Equal(t, 1, p.now().FollowUps)
+}
+
 func TestAKillNeitherLosesNorRepeatsARound(t *testing.T) {
 	w := binaryWorld(t)
 	w.set(checkEvery(1))

@@ -42,15 +42,6 @@ type Program[E any] struct {
 // Bool compiles an expression that gives true or false. sample gives the names and their types. A refusal is a
 // fault about field, and its last two lines are the line at fault and a caret under it.
 func Bool[E any](field, text string, sample E) (*Program[E], error) {
-	return compile(field, text, sample, expr.AsBool())
-}
-
-// Value is Bool for an expression that may give anything.
-func Value[E any](field, text string, sample E) (*Program[E], error) {
-	return compile(field, text, sample)
-}
-
-func compile[E any](field, text string, sample E, options ...expr.Option) (*Program[E], error) {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return nil, fault.Field(field, "The expression is empty. Write one.")
@@ -59,10 +50,10 @@ func compile[E any](field, text string, sample E, options ...expr.Option) (*Prog
 	}
 	p := &Program[E]{}
 	var err error
-	p.code, err = expr.Compile(text, append(options, expr.Env(sample),
+	p.code, err = expr.Compile(text, expr.AsBool(), expr.Env(sample),
 		expr.Function(turn, p.spend), expr.Patch(meter{&p.names}),
 		// The optimiser rewrites loops by their shape. uniq compares all pairs, out of the meter's sight.
-		expr.Optimize(false), expr.DisableBuiltin("uniq"))...)
+		expr.Optimize(false), expr.DisableBuiltin("uniq"))
 	if err == nil {
 		return p, nil
 	}
@@ -97,14 +88,14 @@ func (p *Program[E]) spend(...any) (any, error) {
 // Uses reports whether the expression names a part of the environment, so that one that is dear need not be made.
 func (p *Program[E]) Uses(name string) bool { return slices.Contains(p.names, name) }
 
-// Run gives the expression's value. An error, which is an Invalid fault, means unknown: neither true nor false.
-func (p *Program[E]) Run(env E) (any, error) {
+// Holds runs the expression. An error, which is an Invalid fault, means unknown: neither true nor false.
+func (p *Program[E]) Holds(env E) (bool, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.turns, p.deadline = 0, time.Now().Add(longestRun)
 	value, err := expr.Run(p.code, env)
 	if err == nil {
-		return value, nil
+		return value == true, nil
 	}
 	cause, wayOut := err.Error(), ""
 	if at, ok := errors.AsType[*file.Error](err); ok {
@@ -113,11 +104,5 @@ func (p *Program[E]) Run(env E) (any, error) {
 	if strings.HasSuffix(cause, "from <nil>") {
 		wayOut = " Write ?. before a key whose parent may be missing."
 	}
-	return nil, fault.New(fault.Invalid, "The expression failed: %.*s.%s", longestCause, cause, wayOut)
-}
-
-// Holds is Run for a program that Bool made.
-func (p *Program[E]) Holds(env E) (bool, error) {
-	value, err := p.Run(env)
-	return value == true, err
+	return false, fault.New(fault.Invalid, "The expression failed: %.*s.%s", longestCause, cause, wayOut)
 }

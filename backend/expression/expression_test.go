@@ -50,11 +50,8 @@ func TestARunIsTrueFalseOrUnknown(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 
-	p, err := Value("", `map(json.list, # + 1)`, scope{})
+	p, err := Bool("", `2 in json.list`, scope{})
 	require.NoError(t, err)
-	value, err := p.Run(env)
-	require.NoError(t, err)
-	require.Equal(t, []any{2.0, 3.0}, value)
 	require.True(t, p.Uses("json"))
 	require.False(t, p.Uses("text"))
 }

@@ -137,8 +137,8 @@ func (tx *Tx) SaveAttempt(a session.Attempt) error {
 	return tx.db.Save(&a).Error
 }
 
-// CostSince sums the cost of the attempts that were running at or after a time.
+// CostSince sums the cost of the attempts that were at work at or after a time.
 func (q Queries) CostSince(since stamp.Time) (usd float64, err error) {
-	err = q.db.Table("attempts").Where("ended_at = 0 OR ended_at >= ?", since).Select("TOTAL(cost_usd)").Scan(&usd).Error
+	err = q.spentSince(since).Scan(&usd).Error
 	return usd, err
 }

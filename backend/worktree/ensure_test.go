@@ -146,7 +146,7 @@ func (j job) run(ctx context.Context) (err error) {
 	case "remove":
 		_, err = Remove(ctx, j.Repo, j.Spec.ID)
 	default:
-		_, err = Restore(ctx, j.Repo, j.Spec)
+		_, err = restore(ctx, j.Repo, j.Spec)
 	}
 	return err
 }

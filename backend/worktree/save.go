@@ -80,13 +80,6 @@ func Remove(ctx context.Context, repo git.Repo, id string) (saved Saved, err err
 	return saved, err
 }
 
-// Restore is Ensure with the workspace's saved ref: the same files on the same branch, with uncommitted
-// work uncommitted again. If the branch has moved on or is checked out elsewhere, it gets a new one.
-func Restore(ctx context.Context, repo git.Repo, spec Spec) (Worktree, error) {
-	spec.Saved = savedRefs + spec.ID
-	return Ensure(ctx, repo, spec)
-}
-
 func (r *record) save(ctx context.Context) (Saved, error) {
 	if r.Path == "" {
 		return Saved{}, r.missing()

@@ -121,7 +121,7 @@ func TestWorkOutsideASparseCheckoutIsSavedRestoredAndCommitted(t *testing.T) {
 	require.NoDirExists(t, filepath.Join(s.Path, "lib"))
 	write(t, s.Path, files{"lib/a": "edited\n", "lib/new": "new\n"})
 	s.remove()
-	_, err := Restore(t.Context(), s.repo, s.Spec)
+	_, err := restore(t.Context(), s.repo, s.Spec)
 	require.NoError(t, err)
 	require.Equal(t, "edited\nnew", sh(t, s.Path, "cat lib/a lib/new"))
 	_, err = Commit(t.Context(), s.Path, "Edit", false)

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,6 +12,12 @@ import (
 	"switchboard/backend/git"
 	"switchboard/backend/git/gittest"
 )
+
+// restore is Ensure with the workspace's saved ref.
+func restore(ctx context.Context, repo git.Repo, spec Spec) (Worktree, error) {
+	spec.Saved = savedRefs + spec.ID
+	return Ensure(ctx, repo, spec)
+}
 
 type files = map[string]string
 
@@ -67,7 +74,7 @@ func (s scene) remove() Saved {
 
 func (s scene) restore() Worktree {
 	s.Helper()
-	tree, err := Restore(s.Context(), s.repo, s.Spec)
+	tree, err := restore(s.Context(), s.repo, s.Spec)
 	require.NoError(s, err)
 	return tree
 }

@@ -7,6 +7,7 @@ package followup
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -58,6 +59,16 @@ func (f *Follower) Serve(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Recover takes back the rounds that an earlier engine left in the queue, and must come before anything leaves it.
+// Their causes may have gone meanwhile, and the first look finds again those that stand.
+func (f *Follower) Recover() error {
+	queued, err := f.Store.QueuedRounds()
+	for _, round := range queued {
+		err = errors.Join(err, f.callOff(round, "Switchboard was restarted, and looks at the pull request again"))
+	}
+	return err
 }
 
 // reload makes the pulls those that are followed now, and calls off the queued rounds of any others.

@@ -10,6 +10,7 @@ import (
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
 	"switchboard/backend/fault"
+	"switchboard/backend/hold"
 	"switchboard/backend/op"
 )
 
@@ -31,7 +32,8 @@ func status() *cobra.Command {
 	}, func(p *printer, s engineStatus) {
 		var holds []string
 		for _, h := range s.Holds {
-			holds = append(holds, h.Message)
+			// The other messages name their own cause.
+			holds = append(holds, only(h.Kind == hold.Cap || h.Kind == hold.Budget, h.Summary+". ")+h.Message)
 		}
 		p.fields(
 			field{"Running", only(s.Running, "version "+s.Version+", process "+strconv.Itoa(s.PID))},

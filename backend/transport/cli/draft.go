@@ -2,13 +2,14 @@ package cli
 
 import (
 	"cmp"
-
-	"switchboard/backend/job"
+	"math"
 
 	"github.com/spf13/cobra"
 
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
+	"switchboard/backend/fault"
+	"switchboard/backend/job"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
@@ -55,6 +56,9 @@ func (f *draftFlags) add(cmd *cobra.Command) {
 func (f *draftFlags) apply(c *call, d *trigger.Draft) error {
 	if err := f.applyStarts(c, d); err != nil {
 		return err
+	}
+	if sum := f.Budget.SessionUSD + f.Budget.DayUSD; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return fault.New(fault.Invalid, "That is no amount of dollars. Use a number such as 2.50, or 0 for no cap.")
 	}
 	change(c, "follow-ups", &d.FollowUps, f.FollowUps)
 	change(c, "one-problem", &d.OneProblem, f.OneProblem)

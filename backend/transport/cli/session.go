@@ -185,6 +185,7 @@ func sessionFields(s session.Session) []field {
 		{"Session", s.Title}, {"ID", s.ID}, {"State", stateOf(s)}, {"Active", when(s.ActiveAt)}, {"Archived", when(s.ArchivedAt)},
 		{"Trigger", s.TriggerName}, {"Event", joined(" ", s.EventLabel, s.EventURL)},
 		{"Now assigned to", only(len(s.ReassignedTo) > 0, "@"+strings.Join(s.ReassignedTo, ", @"))},
+		{"May not be needed", only(s.State.Live(), s.Passed)},
 		{"Path", s.Path}, {"Branch", s.Branch}, {"Binding", s.Binding},
 	}, pullFields(s), choiceFields(s.Choices), []field{
 		{"May run", strings.Join(s.Rules, "\n")}, {"Cost", dollars(s.CostUSD)}, {"Context", only(s.ContextTokens > 0, tokens)},
