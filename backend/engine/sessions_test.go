@@ -120,6 +120,16 @@ func TestAMissingClaudeFailsTheSessionWithTheWayOut(t *testing.T) {
 	require.False(t, do(w, api.Doctor, engine.None{}).OK)
 }
 
+func TestACredentialInAPromptIsInNoName(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Use ")
+	s := do(w, api.StartSession, engine.StartSession{Project: "api", Prompt: "Use ghp_" + strings.Repeat("a1", 18) + " to log in"})
+	w.reaches(s.ID, session.Finished)
+	require.Equal(t, "Use [hidden] to log in", s.Title)
+	require.Equal(t, "switchboard/use-hidden-to-log-in", s.Branch)
+	require.NotContains(t, s.Path, "a1a1")
+}
+
 func TestBadInputStartsNothing(t *testing.T) {
 	w := newWorld(t)
 	for field, in := range map[string]engine.StartSession{

@@ -28,7 +28,7 @@ var placeholder = regexp.MustCompile(`(\$?)\{\{\s*([^{}]*?)\s*\}\}`)
 // Check refuses a prompt that is empty or too long.
 func Check(field, text string) error {
 	if strings.TrimSpace(text) == "" {
-		return fault.Field(field, "The %s is empty. Write what Claude should do.", field)
+		return fault.Field(field, "The %s is empty. Write what the agent should do.", field)
 	}
 	if n := utf8.RuneCountInString(text); n > MaxLength {
 		return fault.Field(field, "The %s has %d characters, and the limit is 100,000. Put the long part in a file and name it.", field, n)

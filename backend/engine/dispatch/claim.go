@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/prompt"
+	"switchboard/backend/secret"
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/store"
@@ -46,9 +48,11 @@ type Order struct {
 // Claim stores a start and its queued session, with the branch, folder and conversation id already chosen,
 // so that every later step can be repeated. It returns the session's id.
 func (d *Dispatcher) Claim(tx *store.Tx, order Order) (string, error) {
+	// These names go on to notifications, commits and the remote.
+	hide := secret.Redactor(os.Environ())
 	firstLine, _, _ := strings.Cut(order.Prompt, "\n")
-	order.Title = cmp.Or(order.Title, prompt.Line(firstLine, titleWidth), "New session")
-	order.BranchHint = cmp.Or(order.BranchHint, order.Title)
+	order.Title = cmp.Or(hide(order.Title), prompt.Line(hide(firstLine), titleWidth), "New session")
+	order.BranchHint = cmp.Or(hide(order.BranchHint), order.Title)
 	p, err := tx.Project(order.Start.ProjectID)
 	if err != nil {
 		return "", err
