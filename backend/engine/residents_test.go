@@ -62,6 +62,15 @@ func (w *world) disappears(path string) {
 	require.Eventually(w.t, func() bool { _, err := os.Stat(path); return err != nil }, stage.Patience, 5*time.Millisecond)
 }
 
+func TestAResidentThatWasWorkedInIsMadeAfresh(t *testing.T) {
+	w := newWorld(t)
+	w.onboard(engine.RepoSettings{})
+	w.write(filepath.Join(w.repoSettles(resident.RepoWarm).Residents[0].Path, "stray"), "")
+	s := w.finished("After it")
+	require.Contains(t, s.Binding, "was edited")
+	require.NoFileExists(t, filepath.Join(s.Path, "stray"))
+}
+
 func TestSessionsTakeResidentsAndNeverShareOne(t *testing.T) {
 	w := newWorld(t)
 	w.Repo.Commit("main", map[string]string{".gitignore": "*.env\ninstalls\n", ".worktreeinclude": "*.env\n", "deps.lock": "1"})

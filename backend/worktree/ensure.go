@@ -25,6 +25,8 @@ type Spec struct {
 	SHA string
 	// Saved, if not empty, is a ref from Save or Remove to bring back when the folder has to be made.
 	Saved string
+	// Untouched is what Untouched has just said of the spare with this id. Without it, Ensure looks.
+	Untouched bool
 }
 
 // Worktree is a worktree that is ready.

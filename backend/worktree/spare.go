@@ -118,6 +118,16 @@ func untouched(ctx context.Context, dir, resting string) error {
 	return err
 }
 
+// Untouched reports whether a spare is as it was left. It looks at every file, so a start asks while it waits for its fetch.
+func Untouched(ctx context.Context, repo git.Repo, id string) bool {
+	return withRecord(ctx, repo, id, func(r *record) error {
+		if r.Phase != spare || !r.linked() {
+			return ErrStale
+		}
+		return untouched(ctx, r.Path, r.Resting)
+	}) == nil
+}
+
 func (r *record) list(names []string) error {
 	return os.WriteFile(filepath.Join(adminDir(r.Path), sealFile), []byte(git.Join(names)), 0o600)
 }
@@ -218,14 +228,16 @@ func (r *record) adopt(ctx context.Context, spec Spec) error {
 	if r.Phase = scrap; !r.linked() || !Intact(r.Path) {
 		return ErrStale
 	}
-	// A session waits for this, so the files are looked at while the branch is made.
-	edited := make(chan error, 1)
-	go func(dir, resting string) { edited <- untouched(ctx, dir, resting) }(r.Path, r.Resting)
+	if !spec.Untouched {
+		if err := untouched(ctx, r.Path, r.Resting); err != nil {
+			return err
+		}
+	}
 	way, err := r.wayTo(ctx, spec.SHA)
 	if err == nil {
 		err = locked(ctx, "admin", r.repo.CommonDir, func() error { return r.claimBranch(ctx, spec, snapshot{}) })
 	}
-	if err := errors.Join(err, <-edited); err != nil {
+	if err != nil {
 		return err
 	}
 	if err := r.move(ctx, spec.SHA, way); err != nil {

@@ -60,7 +60,9 @@ func TestWorkDoneInASpareNeverReachesASession(t *testing.T) {
 		t.Run(work, func(t *testing.T) {
 			s := newScene(t)
 			s.warm("mkdir ignored")
+			require.True(t, Untouched(t.Context(), s.repo, s.ID))
 			s.inTree(work)
+			require.False(t, Untouched(t.Context(), s.repo, s.ID))
 			require.ErrorIs(t, MoveSpare(t.Context(), s.repo, s.ID, s.SHA), ErrStale)
 			require.True(t, s.ensure().Made)
 			require.Equal(t, "## switchboard/fix\n"+s.SHA, s.inTree("git status --porcelain --branch; git rev-parse HEAD"))

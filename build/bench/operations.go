@@ -128,7 +128,7 @@ func (s *shelf) round(ctx context.Context, way way, all []errand, took [][]time.
 		if err == nil && e.keep != "" {
 			var made struct{ ID, Digest string }
 			err = json.Unmarshal(answer, &made)
-			s.names[e.keep], s.names[e.keep+"Digest"] = made.ID, made.Digest
+			s.names[e.keep], s.names[e.keep+"Digest"] = made.ID, cmp.Or(made.Digest, s.names[e.keep+"Digest"]) // an agent is not told it
 		}
 		if err != nil {
 			return fmt.Errorf("%s through %s: %w", e.name, way.name, err)

@@ -38,6 +38,17 @@ func Survey(q store.Queries, p project.Project, dataDir string) (s resident.Surv
 	return s, true, err
 }
 
+// lookAhead checks the worktree that claim is about to pick. It reserves nothing.
+func (k *Keeper) lookAhead(ctx context.Context, place *Place) {
+	s, onboarded, err := Survey(k.Store.Queries, place.Project, k.DataDir)
+	if err != nil || !onboarded {
+		return
+	}
+	if picked, _ := s.Pick(); picked.Tree != "" && worktree.Untouched(ctx, place.Repo, picked.Tree) {
+		place.untouched = picked.Tree
+	}
+}
+
 // claim gives a new workspace its commit and, if a resident is warm, that resident's worktree. The worktree
 // leaves the resident in the same write, so it is never given twice and never comes back.
 func (k *Keeper) claim(tx *store.Tx, place *Place, sha string) error {

@@ -33,6 +33,8 @@ type Place struct {
 	workspace.Workspace
 	Project project.Project
 	Repo    git.Repo
+	// untouched is the warm worktree in which Base found that nobody has worked.
+	untouched string
 }
 
 // With runs do on a workspace as it is once nothing else is happening to it.
@@ -69,7 +71,7 @@ func (k *Keeper) Edit(place *Place, edit func(*workspace.Workspace)) error {
 }
 
 // Base returns the commit that a workspace starts from. For a new worktree it is fetched now.
-func (*Keeper) Base(ctx context.Context, place *Place) (string, error) {
+func (k *Keeper) Base(ctx context.Context, place *Place) (string, error) {
 	switch {
 	case place.BaseSHA != "":
 		return place.BaseSHA, nil
@@ -78,6 +80,9 @@ func (*Keeper) Base(ctx context.Context, place *Place) (string, error) {
 	case place.Kind == workspace.Folder || place.Project.Remote == "":
 		return place.Repo.Resolve(ctx, "HEAD")
 	}
+	var looking sync.WaitGroup
+	defer looking.Wait()
+	looking.Go(func() { k.lookAhead(ctx, place) })
 	return worktree.Fetch(ctx, place.Repo, place.Project.Remote, place.Base)
 }
 
@@ -98,7 +103,9 @@ func (k *Keeper) Make(ctx context.Context, place *Place, sha string) error {
 			return err
 		}
 	}
-	tree, err := worktree.Ensure(ctx, place.Repo, worktree.Spec{ID: place.TreeID(), Path: place.Path, Branch: place.Branch, SHA: sha, Saved: place.SavedRef})
+	tree, err := worktree.Ensure(ctx, place.Repo, worktree.Spec{
+		ID: place.TreeID(), Path: place.Path, Branch: place.Branch, SHA: sha, Saved: place.SavedRef, Untouched: place.untouched == place.TreeID(),
+	})
 	if err != nil || (!tree.Made && place.State == workspace.Ready) {
 		return err
 	}

@@ -51,7 +51,7 @@ func (k *Keeper) findPull(ctx context.Context, w workspace.Workspace) int {
 	if err != nil {
 		return 0
 	}
-	to, err := (&Place{w, p, repo}).Destination(ctx)
+	to, err := (&Place{Workspace: w, Project: p, Repo: repo}).Destination(ctx)
 	if err != nil {
 		return 0
 	}
