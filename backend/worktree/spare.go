@@ -233,16 +233,23 @@ func (r *record) adopt(ctx context.Context, spec Spec) error {
 			return err
 		}
 	}
-	way, err := r.wayTo(ctx, spec.SHA)
-	if err == nil {
-		err = locked(ctx, "admin", r.repo.CommonDir, func() error { return r.claimBranch(ctx, spec, snapshot{}) })
-	}
-	if err != nil {
+	if err := r.enter(scrap); err != nil {
 		return err
 	}
-	if err := r.move(ctx, spec.SHA, way); err != nil {
+	// A session waits for this, so the files are moved while the branch is made. Each has its own copy of the record.
+	files, moved := *r, make(chan error, 1)
+	go func() {
+		way, err := files.wayTo(ctx, spec.SHA)
+		if err == nil {
+			err = files.move(ctx, spec.SHA, way)
+		}
+		moved <- err
+	}()
+	err := locked(ctx, "admin", r.repo.CommonDir, func() error { return r.claimBranch(ctx, spec, snapshot{}) })
+	if err := errors.Join(err, <-moved); err != nil {
 		return err
 	}
+	r.Head, r.Installed = files.Head, files.Installed
 	if err := r.attach(ctx, snapshot{}); err != nil {
 		return err
 	}

@@ -16,12 +16,13 @@ type usage struct {
 	rss []int64
 	// cores is its share of one core.
 	cores float64
-	// own is the last sample without the program's file.
-	own int64
+	// own has the first and the last sample without the program's file.
+	own [2]int64
 }
 
 func (u usage) note() string {
-	return fmt.Sprintf("Sampled every second for %s. At the end %s was the engine's own, and the rest was mapped from its file.", minutes(u.to.Sub(u.from)), megabytes(u.own))
+	return fmt.Sprintf("Sampled every second for %s. The engine's own memory went from %s to %s, and the rest was mapped from its file.",
+		minutes(u.to.Sub(u.from)), megabytes(u.own[0]), megabytes(u.own[1]))
 }
 
 func watchUsage(ctx context.Context, pid int, length time.Duration) (usage, error) {
@@ -33,6 +34,9 @@ func watchUsage(ctx context.Context, pid int, length time.Duration) (usage, erro
 	engine := process.Process{Pid: int32(pid)}
 	before, err := engine.TimesWithContext(ctx)
 	if err != nil {
+		return used, err
+	}
+	if used.own[0], err = memory(anonymous, pid); err != nil {
 		return used, err
 	}
 	for time.Since(used.from) < length {
@@ -51,7 +55,7 @@ func watchUsage(ctx context.Context, pid int, length time.Duration) (usage, erro
 	}
 	used.to = time.Now()
 	used.cores = (after.User + after.System - before.User - before.System) / used.to.Sub(used.from).Seconds()
-	used.own, err = memory(anonymous, pid)
+	used.own[1], err = memory(anonymous, pid)
 	return used, err
 }
 
