@@ -73,7 +73,8 @@ func fetch(ctx context.Context, repo git.Repo, remote, theirs string) fetched {
 		return fetched{err: err}
 	}
 	// Version 0 lists the refs in its first answer, where version 2 takes another round trip.
-	cmd.Config = append(cmd.Config, "protocol.version=0")
+	// Over HTTP it ignores the tips above, and would take one more for offering the user's unpushed commits one by one.
+	cmd.Config = append(cmd.Config, "protocol.version=0", "fetch.negotiationAlgorithm=skipping")
 	result := fetched{began: moments.Add(1)}
 	if result.err = git.NetworkFault(cmd.Run(ctx), "fetch "+name+" from "+remote); result.err != nil {
 		return result

@@ -31,7 +31,8 @@ func (s scene) fetch(branch string) string {
 func TestFetchIsFreshInTwoRoundTrips(t *testing.T) {
 	s, hub, remote := hosted(t)
 	const project = state + "; cksum .git/config .git/index .git/FETCH_HEAD; git for-each-ref refs/heads refs/tags"
-	before := s.inProject("for i in $(seq 20); do git commit -q --allow-empty -m $i; done; echo mine > .git/FETCH_HEAD;" + project)
+	// git offers the newest commits first.
+	before := s.inProject("for i in $(seq 20); do GIT_COMMITTER_DATE=2090-01-01T00:00:00Z git commit -q --allow-empty -m $i; done; echo mine > .git/FETCH_HEAD;" + project)
 	for _, branch := range []string{"main", "main", "-修复/$(x)"} {
 		want := remote.Commit(branch, files{"f": remote.Head("main")})
 		hub.ResetRequests()
