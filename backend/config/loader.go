@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
@@ -50,6 +51,9 @@ func (l *Loader) reread() (state State, changed bool) {
 	if err == nil && l.read && exists == was.Exists && bytes.Equal(text, l.text) {
 		return was, false
 	}
+	if err == nil && l.read {
+		text, exists, err = readOnceSaved(l.Path, text)
+	}
 	l.read, l.text, l.state.Exists, l.state.Problem = err == nil, text, exists, ""
 	var file *File
 	if err == nil {
@@ -61,6 +65,19 @@ func (l *Loader) reread() (state State, changed bool) {
 		l.state.File = file
 	}
 	return l.state, was != State{} && was != l.state
+}
+
+// readOnceSaved reads a changed file until it holds still. Editors empty or move a file before they write it, and what is
+// there in between would count as a good file with no restrictions.
+func readOnceSaved(path string, last []byte) (text []byte, exists bool, err error) {
+	const step, longestSave = 20 * time.Millisecond, time.Second
+	for waited := step; ; waited, last = waited+step, text {
+		time.Sleep(step)
+		text, exists, err = readFile(path)
+		if err != nil || waited >= longestSave || len(text) > 0 && bytes.Equal(text, last) {
+			return text, exists, err
+		}
+	}
 }
 
 func readFile(path string) (text []byte, exists bool, err error) {
