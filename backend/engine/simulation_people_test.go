@@ -145,9 +145,10 @@ func (w *week) addTrigger(i int) {
 	case kind == 1:
 		d.Prompt, d.Steps = "", []macro.Step{{Kind: macro.Notify, Title: t.Name, Body: "{{event.title}}"}}
 	}
+	id := fmt.Sprintf("t%011d", i) // ids settle ties, and random ones depend on how many others were drawn first
 	// CreateTrigger would first read the checkout, of which there is none. With no grants, the trigger is saved paused.
 	t.Trigger = ask(w, func(ctx context.Context, p project.Project) (trigger.Trigger, error) {
-		proposed, err := w.engine.saveTrigger(ctx, p, trigger.Trigger{ID: store.NewID(), ProjectID: p.ID}, d)
+		proposed, err := w.engine.saveTrigger(ctx, p, trigger.Trigger{ID: id, ProjectID: p.ID}, d)
 		if err != nil {
 			return proposed, err
 		}

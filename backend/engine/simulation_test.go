@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -223,12 +222,19 @@ func (g gated) Look(ctx context.Context, look source.Look) (source.Found, error)
 	if err := g.week.gate(ctx, name); err != nil {
 		return source.Found{}, err
 	}
-	return g.Source.Look(ctx, look)
+	found, err := g.Source.Look(ctx, look)
+	// Two triggers with one filter find the same event, and their rechecks need names that tell them apart.
+	for id, events := range found.Events {
+		found.Events[id] = slices.Clone(events)
+		for i := range events {
+			found.Events[id][i].BranchHint += " " + id
+		}
+	}
+	return found, err
 }
 
 func (g gated) Recheck(ctx context.Context, about source.About) (string, error) {
-	filter, _ := json.Marshal(about.Filter)
-	if err := g.week.gate(ctx, "recheck "+about.Event.Subject+about.Event.Key+string(filter)); err != nil {
+	if err := g.week.gate(ctx, "recheck "+about.Event.Subject+about.Event.Key+about.Event.BranchHint); err != nil {
 		return "", err
 	}
 	return g.Source.Recheck(ctx, about)

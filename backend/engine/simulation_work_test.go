@@ -34,7 +34,7 @@ func (w *week) launchSessions() bool {
 	if seq := w.sessionChanges.Take(); !seq.Reset && len(seq.Changes) == 0 {
 		return false
 	}
-	live, err := w.engine.store.LiveSessions()
+	live, err := w.engine.store.ActiveSessions()
 	require.NoError(w.t, err)
 	var began bool
 	for _, s := range live {

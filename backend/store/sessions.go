@@ -57,17 +57,6 @@ func (q Queries) Sessions(filter SessionFilter, page Page) (List[session.Session
 	return paged[session.Session](q, sessions, rows, page)
 }
 
-// LiveSessions lists every unfinished session, in the order of the queue.
-func (q Queries) LiveSessions() ([]session.Session, error) {
-	return all[session.Session](q.sessions().Where("sessions.state IN ?", session.Live()).Order("position, sessions.seq"))
-}
-
-// EndOfQueue returns the position behind every unfinished session.
-func (q Queries) EndOfQueue() (position int64, err error) {
-	err = q.db.Table("sessions").Where("state IN ?", session.Live()).Select("COALESCE(MAX(position), 0) + 1").Scan(&position).Error
-	return position, err
-}
-
 // SaveSession adds or changes a session.
 func (tx *Tx) SaveSession(s session.Session) error {
 	tx.Touch(feed.Sessions, s.ID)

@@ -12,14 +12,10 @@ func (tx *Tx) AddWork(sessionID string, seconds int) error {
 	return tx.db.Exec("UPDATE sessions SET spent = json_set(spent, '$.seconds', COALESCE(spent ->> 'seconds', 0) + ?) WHERE id = ?", seconds, sessionID).Error
 }
 
-// DayBudget returns a trigger's cap on a day's spend and, if it has one, what its sessions have spent since a time.
-func (q Queries) DayBudget(triggerID string, since stamp.Time) (limit, spent float64, err error) {
-	err = q.db.Table("triggers").Where("id = ?", triggerID).Select("COALESCE(budget ->> 'dayUsd', 0)").Scan(&limit).Error
-	if err != nil || limit == 0 {
-		return 0, 0, err
-	}
+// TriggerCostSince returns what a trigger's sessions have spent since a time.
+func (q Queries) TriggerCostSince(triggerID string, since stamp.Time) (spent float64, err error) {
 	err = q.spentSince(since).Joins("JOIN starts st ON st.id = s.start_id").Where("st.trigger_id = ?", triggerID).Scan(&spent).Error
-	return limit, spent, err
+	return spent, err
 }
 
 // spentSince sums the cost of the attempts that were at work at or after a time. One that has waited for the user

@@ -21,6 +21,11 @@ func (q Queries) Start(id string) (start session.Start, err error) {
 // SaveStart adds or changes a start.
 func (tx *Tx) SaveStart(start session.Start) error { return tx.db.Save(&start).Error }
 
+// AdmitStart notes that a start has left the queue.
+func (tx *Tx) AdmitStart(id string) error {
+	return tx.db.Exec("UPDATE starts SET admitted_at = ? WHERE id = ?", tx.Now, id).Error
+}
+
 // EndStart notes how a job or a macro run has ended: finished, failed or stopped. That frees its trigger's slot.
 func (tx *Tx) EndStart(id string, outcome session.State) error {
 	start, err := tx.Start(id)

@@ -68,7 +68,9 @@ func (q Queries) WatchedLists() ([]PollKey, error) {
 
 // Watchers lists the triggers that are on and share a list, oldest first.
 func (q Queries) Watchers(key PollKey) ([]trigger.Trigger, error) {
-	return all[trigger.Trigger](q.listening().Select("*").Where("host = ? AND repo = ? AND kind = ?", key.Host, key.Repo, key.Kind))
+	// The first condition only spares SQLite from reading every other trigger's filter.
+	return all[trigger.Trigger](q.listening().Select("*").Where("id = ? OR project_id IN (SELECT id FROM projects WHERE repo = ?)", key.Repo, key.Repo).
+		Where("host = ? AND repo = ? AND kind = ?", key.Host, key.Repo, key.Kind))
 }
 
 // AllTriggers lists every trigger, oldest first.
@@ -76,10 +78,10 @@ func (q Queries) AllTriggers() ([]trigger.Trigger, error) {
 	return all[trigger.Trigger](q.triggers().Where("deleted_at = 0").Order("seq"))
 }
 
-// TriggersWithWaitingEvents lists the triggers that are on and have an event that waits for a slot.
-func (q Queries) TriggersWithWaitingEvents() ([]trigger.Trigger, error) {
-	return all[trigger.Trigger](q.triggers().Where("deleted_at = 0 AND NOT paused").
-		Where("id IN (SELECT trigger_id FROM events WHERE state = 'waiting')").Order("seq"))
+// TriggersWithRoom lists the triggers that are on, have an event that waits for a slot, and may have a slot for it.
+func (q Queries) TriggersWithRoom() ([]trigger.Trigger, error) {
+	waitedFor := q.triggers().Where("deleted_at = 0 AND NOT paused AND id IN (SELECT trigger_id FROM events WHERE state = 'waiting' AND NOT by_hand)")
+	return all[trigger.Trigger](q.db.Table("(?) AS triggers", waitedFor).Select("*").Where("job IS NOT NULL OR busy < at_once").Order("seq"))
 }
 
 // SaveTrigger adds or changes a trigger.

@@ -62,7 +62,7 @@ func (d *Dispatcher) pass(ctx context.Context) (held bool, err error) {
 		return false, err
 	}
 	err = d.Store.Write(func(tx *store.Tx) error {
-		triggers, err := tx.TriggersWithWaitingEvents()
+		triggers, err := tx.TriggersWithRoom()
 		if err != nil {
 			return err
 		}
@@ -82,6 +82,10 @@ func (d *Dispatcher) admitQueue(tx *store.Tx, problems map[string]string) (held 
 	if err != nil {
 		return false, err
 	}
+	places, err := tx.QueuePlaces()
+	if err != nil {
+		return false, err
+	}
 	var capped string
 	spent := map[string]string{}
 	for _, s := range queue {
@@ -89,7 +93,7 @@ func (d *Dispatcher) admitQueue(tx *store.Tx, problems map[string]string) (held 
 		if !checked {
 			problem = "checking the project folder"
 		}
-		verdict, err := admit(tx, gate, admission.Candidate{Session: s, FolderProblem: problem})
+		verdict, err := admit(tx, gate, admission.Candidate{Session: s, FolderProblem: problem}, places[s.ID])
 		if err != nil {
 			return false, err
 		}
@@ -145,8 +149,12 @@ func (d *Dispatcher) Admit(tx *store.Tx, id string, insist admission.Insistence)
 	if err != nil {
 		return session.Session{}, err
 	}
+	places, err := tx.QueuePlaces()
+	if err != nil {
+		return session.Session{}, err
+	}
 	if i := slices.IndexFunc(queue, func(s session.Session) bool { return s.ID == id }); i >= 0 {
-		if _, err := admit(tx, gate, admission.Candidate{Session: queue[i], Insist: insist}); err != nil {
+		if _, err := admit(tx, gate, admission.Candidate{Session: queue[i], Insist: insist}, places[id]); err != nil {
 			return session.Session{}, err
 		}
 	}

@@ -80,11 +80,10 @@ type folderCheck struct {
 // folderProblems asks git, outside any transaction, about the project folder of each queued session
 // that would work in it. A fit folder is asked about afresh each time.
 func (d *Dispatcher) folderProblems(ctx context.Context) (map[string]string, error) {
-	live, err := d.Store.LiveSessions()
+	live, err := d.Store.LiveFolderSessions()
 	if err != nil {
 		return nil, err
 	}
-	live = slices.DeleteFunc(live, func(s session.Session) bool { return s.Choices.Workspace != workspace.Folder })
 	problems, checks := map[string]string{}, map[string]folderCheck{}
 	for _, s := range live {
 		occupied := slices.ContainsFunc(live, func(o session.Session) bool { return o.ProjectID == s.ProjectID && o.State.Active() })

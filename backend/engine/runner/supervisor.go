@@ -71,7 +71,7 @@ func (s *Supervisor) reconcile(ctx context.Context, changes *feed.Reader, runnin
 	// Held over the read: a run that ended between the read and the map would be started again.
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	live, err := s.Store.LiveSessions()
+	live, err := s.Store.ActiveSessions()
 	if err != nil {
 		return err
 	}
