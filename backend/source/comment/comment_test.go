@@ -123,3 +123,36 @@ func FuzzQuotedTextCallsNothing(f *testing.F) {
 		require.True(t, called("/claude review\n"+body, []string{"review"})["review"])
 	})
 }
+
+func TestAListThatShiftsBetweenTwoPagesLosesNothing(t *testing.T) {
+	t.Parallel()
+	for pagesBefore, noise := range map[int]int{1: 30, 2: 100} {
+		w := looks.NewWorld(t)
+		var pages int
+		var later []int64
+		p := w.Poll(t, New(w.Rewriting(func(path string, body []byte) []byte {
+			if len(later) > 0 && strings.HasSuffix(path, "/issues/comments") {
+				if pages++; pages == pagesBefore {
+					for _, id := range later[noise-15:] {
+						w.Repo.DeleteComment(id)
+					}
+				}
+			}
+			return body
+		})))
+		p.Watch("review", source.Filter{Kind: source.KindComment, Comment: &source.CommentFilter{Name: "review"}})
+		n := p.Repo.OpenIssue(fakegithub.Issue{Title: "Card"})
+		p.Look()
+		p.Tick()
+		p.Repo.Comment(n, me, "/claude review")
+		for range noise {
+			p.Clock.Advance(time.Minute)
+			later = append(later, p.Repo.Comment(n, fakegithub.Stranger, "Noise"))
+		}
+		if pagesBefore > 1 {
+			_, err := p.Try()
+			require.ErrorContains(t, err, "shifted")
+		}
+		require.Equal(t, []string{"review: #1 Card"}, p.Look())
+	}
+}

@@ -7,16 +7,15 @@ import (
 	"strconv"
 	"time"
 
-	"switchboard/backend/github"
 	"switchboard/backend/source"
 )
 
 const (
 	// feedLag is how long after it happened an entry may join its list.
 	feedLag = time.Minute
-	// seenPages is how much of a list a baseline marks as seen, and catchUpPages the most that any look reads.
-	seenPages    = 3
-	catchUpPages = 100
+	// mostSeen is how many entries a baseline marks as seen, and mostCaughtUp about the most that any look reads.
+	mostSeen     = 100
+	mostCaughtUp = 3000
 )
 
 // Cursor lets each happening be judged once, so that what did not match when it was new never comes to.
@@ -62,20 +61,12 @@ func Follow[E Entry](ctx context.Context, r *Reading, cursor *Cursor, first []E,
 			edge = watch.Baseline
 		}
 	}
-	var entries []E
-	pages := 0
-	more := func(page []E) bool {
-		if pages++; len(page) == 0 {
-			return false
-		}
-		entries = append(entries, page...)
-		_, oldest := page[len(page)-1].Stamp()
-		return baseline && pages < seenPages || pages < catchUpPages && !oldest.Before(cursor.Floor) && !oldest.Before(edge)
-	}
-	if more(first) {
-		if err := github.Walk(ctx, r.Client, r.First.Next, more); err != nil {
-			return err
-		}
+	entries, err := readBack(ctx, r, first, func(entries []E) bool {
+		_, oldest := entries[len(entries)-1].Stamp()
+		return baseline && len(entries) < mostSeen || len(entries) < mostCaughtUp && !oldest.Before(cursor.Floor) && !oldest.Before(edge)
+	})
+	if err != nil {
+		return err
 	}
 	var newest time.Time
 	for _, entry := range slices.Backward(entries) {
