@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"time"
 	"unicode/utf8"
 )
 
@@ -17,6 +18,12 @@ func (r *Repo) Labels(number int) []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// UpdatedAt returns when an issue last changed.
+func (r *Repo) UpdatedAt(number int) time.Time {
+	defer r.server.lock()()
+	return r.mustIssue(number).updated
 }
 
 // Assignees returns an issue's assignees.
