@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"switchboard/backend/api"
 	"switchboard/backend/testkit/fakegithub"
 )
 
@@ -26,6 +28,14 @@ func TestAMissAndARowThatCouldNotBeMeasuredBothFailTheRun(t *testing.T) {
 	require.Contains(t, newReport(true).markdown(), "not the real measures")
 }
 
+func TestEveryOperationIsTimed(t *testing.T) {
+	all, err := errands()
+	require.NoError(t, err)
+	for _, spec := range api.Table.Specs() {
+		require.True(t, slices.ContainsFunc(all, func(e errand) bool { return e.name == spec.Name && e.timed() }), "errands.txt needs a line for %s", spec.Name)
+	}
+}
+
 func TestTheWorstSpanSlides(t *testing.T) {
 	seen := traffic{from: noon, to: noon.Add(2 * time.Minute)}
 	for _, second := range []int{0, 50, 59, 60, 61, 119} {
@@ -38,11 +48,11 @@ func TestTheWorstSpanSlides(t *testing.T) {
 func TestOnlyALookEndsAGap(t *testing.T) {
 	seen := traffic{from: noon, to: noon.Add(100 * time.Second)}
 	for i := range fleetSize * len(kinds) {
-		require.Equal(t, seen.length(), seen.longestGap(), "a list has had no look")
+		require.Equal(t, seen.length(), seen.longestGap(fleetLists), "a list has had no look")
 		path := fmt.Sprintf("/repos/acme/service%d/actions/runs", i)
 		seen.requests = append(seen.requests,
 			fakegithub.Request{Time: noon.Add(30 * time.Second), Path: path},
 			fakegithub.Request{Time: noon.Add(60 * time.Second), Path: path, Query: url.Values{"branch": {"main"}}})
 	}
-	require.Equal(t, 70*time.Second, seen.longestGap())
+	require.Equal(t, 70*time.Second, seen.longestGap(fleetLists))
 }

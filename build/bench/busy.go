@@ -23,7 +23,7 @@ const (
 
 // busyFleet measures the share of GitHub's limits that the fleet takes while a fifth of it is busy.
 func busyFleet(ctx context.Context, b *bench) (measure, error) {
-	s, err := b.newFleet(ctx)
+	s, err := b.newFleet(ctx, fleetFilters)
 	return func(ctx context.Context) (result, error) {
 		var fast, actual traffic
 		var slowest time.Duration
@@ -59,8 +59,8 @@ func busyFleet(ctx context.Context, b *bench) (measure, error) {
 				what:   "The same, points in the worst minute",
 				figure: fmt.Sprint(points), baseline: "GitHub's limit of 900",
 				ratio: percent(over(points, pointsLimit)), target: "≤ 20%", met: points <= pointsLimit/5,
-			}, seenLine(slowest, actual.longestGap())},
-			note: simulated(fast, actual) + fmt.Sprintf(" The longest gap on that clock, which magnifies every delay, was %s.", seconds(fast.longestGap())),
+			}, seenLine(slowest, actual.longestGap(fleetLists))},
+			note: simulated(fast, actual) + fmt.Sprintf(" The longest gap on that clock, which magnifies every delay, was %s.", seconds(fast.longestGap(fleetLists))),
 		}, nil
 	}, err
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	fleetSize = 50
+	fleetSize  = 50
+	fleetLists = 2 * fleetSize
 	// seenWithin is the target for any event in the fleet.
 	seenWithin = 75 * time.Second
 )
@@ -25,8 +26,8 @@ var fleetFilters = slices.Concat(bothKinds, []source.Filter{
 
 // newFleet has 50 repositories with four triggers each. It restarts the engine, because making 200 triggers
 // in a few seconds is no part of an ordinary hour.
-func (b *bench) newFleet(ctx context.Context) (*scene, error) {
-	s, err := b.newScene(ctx, fleetSize, fleetFilters)
+func (b *bench) newFleet(ctx context.Context, filters []source.Filter) (*scene, error) {
+	s, err := b.newScene(ctx, fleetSize, filters)
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +72,10 @@ func (t traffic) most(span time.Duration) (most int) {
 	return most
 }
 
-// longestGap is the longest that any of the fleet's lists went without a look.
-func (t traffic) longestGap() (longest time.Duration) {
+// longestGap is the longest that any of so many lists went without a look.
+func (t traffic) longestGap(lists int) (longest time.Duration) {
 	byList := looks(t.requests)
-	if len(byList) < fleetSize*len(kinds) {
+	if len(byList) < lists {
 		return t.length()
 	}
 	for _, moments := range byList {

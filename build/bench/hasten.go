@@ -71,7 +71,7 @@ func (b *bench) simulate(ctx context.Context, play func(*scene) error) (traffic,
 // simulateAt is simulate at any speed. play also gets the engine's process.
 func (b *bench) simulateAt(ctx context.Context, speed int, play func(s *scene, pid int) error) (traffic, error) {
 	b.timing.Wait()
-	s, err := b.newFleet(ctx)
+	s, err := b.newFleet(ctx, fleetFilters)
 	if err != nil {
 		return traffic{}, err
 	}

@@ -17,7 +17,7 @@ type idleWatch struct {
 
 func (b *bench) watchIdle(ctx context.Context) (*idleWatch, error) {
 	if b.idle == nil {
-		s, err := b.newFleet(ctx)
+		s, err := b.newFleet(ctx, fleetFilters)
 		if err != nil {
 			return nil, err
 		}
@@ -58,7 +58,7 @@ func idleFleet(ctx context.Context, b *bench) (measure, error) {
 				what:   "Counted GitHub requests while nothing changes, 50 repositories and 200 triggers",
 				figure: fmt.Sprintf("%.0f an hour", counted), baseline: "2,400 with a request for each trigger every 5 minutes (calculated)",
 				ratio: percent(counted / unconditional), target: "≤ 60 an hour", met: counted <= 60,
-			}, seenLine(slowest, actual.longestGap())},
+			}, seenLine(slowest, actual.longestGap(fleetLists))},
 			note: simulated(fast, actual),
 		}, nil
 	}, err

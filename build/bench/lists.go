@@ -11,7 +11,7 @@ import (
 
 // listsAndSearch times a page of each list and search through each surface, with a long history and a short one.
 func listsAndSearch(ctx context.Context, b *bench) (measure, error) {
-	short, long, err := b.newShelves(ctx)
+	short, long, err := b.newShelves(ctx, nil)
 	return func(ctx context.Context) (found result, err error) {
 		samples := pick(b, 31, 7)
 		found.note = fmt.Sprintf("The median of %d pages of each, the two engines in turn; CLI times include starting the process.", samples)

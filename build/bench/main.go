@@ -37,6 +37,7 @@ var rows = []row{
 	{"steps", false, stepGaps},
 	{"chat", false, chatCommand},
 	{"idle", true, idleFleet},
+	{"mixed", true, mixedFleet},
 	{"busy", true, busyFleet},
 	{"engine", true, idleEngine},
 	{"pattern", true, widePattern},

@@ -174,7 +174,7 @@ func widePattern(ctx context.Context, b *bench) (measure, error) {
 	for i := range resources {
 		change(i)
 	}
-	s, err := b.newFleet(ctx)
+	s, err := b.newFleet(ctx, fleetFilters)
 	if err != nil {
 		return nil, err
 	}

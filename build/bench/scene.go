@@ -80,6 +80,7 @@ func (s *scene) addRepo(ctx context.Context, name string, filters []source.Filte
 		files[fmt.Sprintf("store/part%d.go", i)] = code(i)
 	}
 	r.Commit("main", files)
+	r.AddLabel("review")
 	for range 10 {
 		r.change(source.KindIssues)
 		r.change(source.KindCI)
@@ -91,6 +92,9 @@ func (s *scene) addRepo(ctx context.Context, name string, filters []source.Filte
 	}
 	for _, filter := range filters {
 		draft := trigger.Draft{Filter: filter, Prompt: prompt, AtOnce: trigger.DefaultAtOnce, MayWait: trigger.DefaultMayWait}
+		if filter.Comment != nil {
+			draft.Name = filter.Comment.Name
+		}
 		made, err := api.CreateTrigger.Call(ctx, s, engine.CreateTrigger{Project: r.project.ID, Draft: draft})
 		if err != nil {
 			return err
@@ -131,7 +135,8 @@ func (r *repo) fire(kind source.Kind) {
 func list(request fakegithub.Request) string {
 	runs := strings.HasSuffix(request.Path, "/actions/runs") && !request.Query.Has("branch")
 	issues := strings.HasSuffix(request.Path, "/issues") && request.Query.Get("state") == "all"
-	if (runs || issues) && !request.Query.Has("page") {
+	cards := strings.HasSuffix(request.Path, "/issues/events") || strings.HasSuffix(request.Path, "/issues/comments")
+	if (runs || issues || cards) && !request.Query.Has("page") {
 		return request.Path
 	}
 	return ""

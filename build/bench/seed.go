@@ -19,22 +19,30 @@ import (
 	"switchboard/backend/workspace"
 )
 
-// seed stops the engine and stores a finished session of each length, the projects in turn and the newest
-// last. It returns their ids.
-func (s *scene) seed(ctx context.Context, lengths ...int) (ids []string, err error) {
+// write changes the database while no engine runs.
+func (s *scene) write(ctx context.Context, change func(*store.Tx) error) error {
 	path, err := s.Home.Database()
-	if err = errors.Join(err, s.Stop()); err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
 	db, err := store.Open(ctx, path, clockwork.NewRealClock())
 	if err != nil {
+		return err
+	}
+	return errors.Join(db.Write(change), db.Close())
+}
+
+// seed stops the engine and stores a finished session of each length, the projects in turn and the newest
+// last. It returns their ids.
+func (s *scene) seed(ctx context.Context, lengths ...int) (ids []string, err error) {
+	if err := s.Stop(); err != nil {
 		return nil, err
 	}
 	heads := map[*repo]string{}
 	for _, r := range s.repos {
 		heads[r] = r.Head("main")
 	}
-	err = db.Write(func(tx *store.Tx) error {
+	err = s.write(ctx, func(tx *store.Tx) error {
 		for i, length := range lengths {
 			r := s.repos[i%len(s.repos)]
 			id, at := store.NewID(), tx.Now.Add(time.Duration(i-len(lengths))*time.Minute)
@@ -63,20 +71,12 @@ func (s *scene) seed(ctx context.Context, lengths ...int) (ids []string, err err
 		}
 		return nil
 	})
-	return ids, errors.Join(err, db.Close())
+	return ids, err
 }
 
 // seedEvents stores a trigger's events while no engine runs. The newest have started the sessions.
 func (s *scene) seedEvents(ctx context.Context, triggerID string, count int, sessions []string) error {
-	path, err := s.Home.Database()
-	if err != nil {
-		return err
-	}
-	db, err := store.Open(ctx, path, clockwork.NewRealClock())
-	if err != nil {
-		return err
-	}
-	err = db.Write(func(tx *store.Tx) (err error) {
+	return s.write(ctx, func(tx *store.Tx) (err error) {
 		for i := 0; i < count && err == nil; i++ {
 			at := tx.Now.Add(time.Duration(i-count) * time.Second)
 			event := trigger.Event{
@@ -90,7 +90,6 @@ func (s *scene) seedEvents(ctx context.Context, triggerID string, count int, ses
 		}
 		return err
 	})
-	return errors.Join(err, db.Close())
 }
 
 // lastWords end a seeded conversation, and tell it from every other.

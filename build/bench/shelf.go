@@ -29,25 +29,27 @@ type listing struct{ command, name, input string }
 type shelf struct {
 	*scene
 	pages []listing
-	// names holds what errands.txt calls by name.
-	names  map[string]string
-	secret string
-	agent  *mcp.ClientSession
+	// names, answers and cues hold what errands.txt calls by name.
+	names   map[string]string
+	answers map[string][]byte
+	cues    map[string]func(context.Context) error
+	secret  string
+	agent   *mcp.ClientSession
 }
 
-func (b *bench) newShelves(ctx context.Context) (short, long *shelf, err error) {
-	if short, err = b.newShelf(ctx, 100, 100); err == nil {
-		long, err = b.newShelf(ctx, 100_000, 5_000)
+func (b *bench) newShelves(ctx context.Context, equip func(context.Context, *shelf) error) (short, long *shelf, err error) {
+	if short, err = b.newShelf(ctx, 100, 100, equip); err == nil {
+		long, err = b.newShelf(ctx, 100_000, 5_000, equip)
 	}
 	return short, long, err
 }
 
-func (b *bench) newShelf(ctx context.Context, events, sessions int) (*shelf, error) {
+func (b *bench) newShelf(ctx context.Context, events, sessions int, equip func(context.Context, *shelf) error) (*shelf, error) {
 	scene, err := b.newScene(ctx, 1, bothKinds[1:])
 	if err != nil {
 		return nil, err
 	}
-	s, id, user := &shelf{scene: scene}, scene.repos[0].triggers[source.KindCI], stage.User(ctx)
+	s, id, user := &shelf{scene: scene, names: map[string]string{}, answers: map[string][]byte{}}, scene.repos[0].triggers[source.KindCI], stage.User(ctx)
 	token, err := api.CreateToken.Call(user, s, engine.CreateToken{Name: "bench", Grants: op.Anyone.Values()})
 	if err == nil {
 		// No poll runs beside what is timed.
@@ -64,13 +66,16 @@ func (b *bench) newShelf(ctx context.Context, events, sessions int) (*shelf, err
 	if err == nil {
 		err = os.WriteFile(filepath.Join(string(s.Home), "config.yaml"), []byte("grants: {agent: [config:write, repo:write]}"), 0o600)
 	}
+	if err == nil && equip != nil {
+		err = equip(ctx, s)
+	}
 	if err == nil {
 		err = s.Serve("--listen", "127.0.0.1:0")
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.names = map[string]string{"session": ids[len(ids)-1], "trigger": id, "project": scene.repos[0].project.ID}
+	s.names["session"], s.names["trigger"], s.names["project"] = ids[len(ids)-1], id, scene.repos[0].project.ID
 	s.pages = []listing{
 		{"session list", "sessions.list", `{}`},
 		{"session list --project service0", "sessions.list", `{"project": "service0"}`},
@@ -110,6 +115,9 @@ func (s *shelf) bySocket(ctx context.Context, page listing) ([]byte, error) {
 }
 
 func (s *shelf) byCLI(ctx context.Context, page listing) ([]byte, error) {
+	if page.command == "" {
+		return nil, errNotOffered
+	}
 	cmd, err := s.Command(ctx, append(strings.Fields(page.command), "--json")...)
 	if err != nil {
 		return nil, err

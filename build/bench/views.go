@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,16 +21,16 @@ func views(project, session string) []view {
 		{"A project's sessions", in + "/sessions", "main li", "Orders time out"},
 		{"A project's triggers", in + "/triggers", "main article li", "Tests failed"},
 		{"The trigger editor", "New trigger", "[role=dialog] .cm-content", ""},
-		{"A project's worktrees", in + "/worktrees", "main p", "No worktrees"},
+		{"A project's worktrees", in + "/worktrees", "main li", "switchboard/orders"},
 		{"A project's settings", in + "/settings", "main section", "Install"},
 		{"A session", "#/session/" + session, "main p", lastWords(session)},
 		{"New session", "#/new", "main textarea", ""},
-		{"Needs you", "#/needs-you", "main p", "Nothing needs you"},
+		{"Needs you", "#/needs-you", "main :is(li, article)", "npm install"},
 		{"Upcoming", "#/upcoming", "main li", "service0"},
 		{"While you were away", "#/away", "main :is(dl, p.font-semibold)", ""},
 		{"Pipelines", "#/pipelines", "main p", "Duplicate one"},
-		{"Macros", "#/macros", "main p", "No macros"},
-		{"Repositories", "#/repositories", "main p", "Nothing is kept warm"},
+		{"Macros", "#/macros", "main li", "Tell me"},
+		{"Repositories", "#/repositories", "main li", "acme/service"},
 		{"Settings", "#/settings", "main section", "An edit counts at once"},
 		{"The palette", "Search and commands", "[role=dialog] [role=option]", "New session"},
 	}
@@ -54,10 +53,10 @@ func everyView(ctx context.Context, b *bench) (measure, error) {
 			timed = append(timed, pageTime{v.Name, median(much[i]), median(little[i])})
 			log.Printf("views: %s: %s, and %s with little", v.Name, millis(timed[i].long), millis(timed[i].short))
 		}
-		slowest := slices.MaxFunc(timed, func(a, b pageTime) int { return cmp.Compare(a.long, b.long) })
+		slowest := slowest(timed)
 		return result{
 			lines: []line{{
-				what:   "The slowest view's first opening, with 50 projects, 200 triggers, 5,000 sessions and 100,000 events: " + slowest.page,
+				what:   "The slowest view's first opening, with 50 projects, 200 triggers, 50 macros, 5,000 sessions of which 100 wait, and 100,000 events: " + slowest.page,
 				figure: millis(slowest.long), baseline: millis(slowest.short) + " with 1 project", ratio: times(slowest.ratio()),
 				target: "≤ 300 ms", met: slowest.long <= 300*time.Millisecond,
 			}},
@@ -71,9 +70,15 @@ func (b *bench) timeViews(ctx context.Context, launches, projects, sessions, eve
 	if err != nil {
 		return nil, err
 	}
+	if err := s.addMacrosAndRepos(ctx); err != nil {
+		return nil, err
+	}
 	ids, err := s.seed(ctx, slices.Repeat([]int{8}, sessions)...)
 	if err == nil {
 		err = s.seedEvents(ctx, s.repos[0].triggers[source.KindCI], events, ids)
+	}
+	if err == nil {
+		err = s.seedRequests(ctx, ids[:2*projects])
 	}
 	if err != nil {
 		return nil, err

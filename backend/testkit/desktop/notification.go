@@ -39,8 +39,12 @@ func (d *Desktop) hearNotifications(ctx context.Context) error {
 	if err := d.keep(d.command(d.life, "dunst"), func(error) {}); err != nil {
 		return err
 	}
-	return await(ctx, "dunst", func(ctx context.Context) (owned bool) {
-		_ = d.bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, notifications).Store(&owned)
+	return d.awaitService(ctx, notifications)
+}
+
+func (d *Desktop) awaitService(ctx context.Context, name string) error {
+	return await(ctx, name, func(ctx context.Context) (owned bool) {
+		_ = d.bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, name).Store(&owned)
 		return owned
 	})
 }
