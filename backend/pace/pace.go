@@ -31,6 +31,8 @@ const (
 	looksPerMinute = 130
 	// fewestLooksPerMinute keeps a hundred polls within longest, whatever else is being asked.
 	fewestLooksPerMinute = 100
+	// A fleet that would wait longer than latest may have mostLooksPerMinute, which is enough for two hundred polls.
+	latest, mostLooksPerMinute = 70 * time.Second, 172
 )
 
 // Poll is one list's wish.
@@ -117,7 +119,8 @@ func limitRequests(slots []slot, budget github.Budget) {
 			return s.upTo(by)
 		})
 	}
-	stretch(slots, perSecond, one, func(s slot, by float64) float64 { return max(s.wait, by) })
+	stretch(slots, perSecond, one, func(s slot, by float64) float64 { return max(s.wait, min(by, latest.Seconds())) })
+	stretch(slots, mostLooksPerMinute/time.Minute.Seconds(), one, func(s slot, by float64) float64 { return max(s.wait, by) })
 }
 
 // spareQuota slows everything as the last fifth of the account's quota goes, but not past its renewal.
