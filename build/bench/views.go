@@ -29,7 +29,7 @@ func views(project, session string) []view {
 		{"Upcoming", "#/upcoming", "main li", "service0"},
 		{"While you were away", "#/away", "main :is(dl, p.font-semibold)", ""},
 		{"Pipelines", "#/pipelines", "main p", "Duplicate one"},
-		{"Macros", "#/macros", "main li", "Tell me"},
+		{"Macros", "#/macros", "main article", "Tell me"},
 		{"Repositories", "#/repositories", "main li", "acme/service"},
 		{"Settings", "#/settings", "main section", "An edit counts at once"},
 		{"The palette", "Search and commands", "[role=dialog] [role=option]", "New session"},

@@ -114,3 +114,12 @@ func TestAChangedRepositoryIsPaidForOnceAndReachesBothSources(t *testing.T) {
 	}
 	require.Equal(t, []int{200, 304}, statuses)
 }
+
+func TestAClockThatIsSetBackPutsOffNoSweep(t *testing.T) {
+	w := looks.NewWorld(t)
+	p := fleet(t, w, 1)[0]
+	w.Repo.SetDefaultBranch("next")
+	w.Clock.Advance(-2 * time.Hour)
+	p.Look()
+	require.Equal(t, "next", p.Found.DefaultBranch)
+}

@@ -41,6 +41,9 @@ func (s *schedule) due(list string, look source.Look, changed bool) bool {
 		return false
 	case bytes.Equal(next.replaced, fingerprint(look.State)):
 		return true
+	case next.at.Sub(look.Now) > sweepEvery+sweepGrace:
+		// The clock has been set back.
+		return true
 	case changed:
 		return !look.Now.Before(next.at.Add(sweepGrace))
 	}
