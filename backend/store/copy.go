@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/glebarez/sqlite"
 
+	"switchboard/backend/chat"
 	"switchboard/backend/fault"
 )
 
@@ -43,6 +45,14 @@ func copyDatabase(ctx context.Context, from, to string) (err error) {
 	if verdict != "ok" {
 		return damaged(from, "it fails SQLite's check")
 	}
+	// An empty file is a sound database too, and opening it would give it every table and no record.
+	var ours bool
+	if err := db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'triggers')").Scan(&ours); err != nil {
+		return err
+	}
+	if !ours {
+		return fault.New(fault.Invalid, "%s is not a Switchboard database. `switchboard database backups` shows those that are.", from)
+	}
 	// SQLite takes an empty file, and keeps its permissions.
 	if err := os.WriteFile(part, nil, 0o600); err != nil {
 		return err
@@ -60,10 +70,17 @@ func copyDatabase(ctx context.Context, from, to string) (err error) {
 	return os.Rename(part, to)
 }
 
-// ForgetOutside drops what a restored database must not act on again: the effects that it still wanted, which may
-// since have been made or undone, and the tokens, which may since have been revoked.
+// ForgetOutside drops what a restored database must not act on again: the effects that it still wanted and the
+// messages from Slack that waited, which may since have been dealt with, and the tokens and Slack's people but
+// for the owner, who may since have been shut out.
 func (tx *Tx) ForgetOutside() error {
-	return errors.Join(tx.db.Exec("DELETE FROM effects").Error, tx.db.Exec("DELETE FROM tokens").Error)
+	setup, err := tx.Slack()
+	if err == nil && setup.ID != "" {
+		setup.People = slices.DeleteFunc(setup.People, func(p chat.Person) bool { return p.ID != setup.Owner })
+		err = tx.SaveSlack(setup)
+	}
+	return errors.Join(err, tx.db.Exec("DELETE FROM effects").Error, tx.db.Exec("DELETE FROM tokens").Error,
+		tx.db.Exec("UPDATE slack_inbox SET stage = ?, said = '{}'", chat.Done).Error)
 }
 
 // Size is how many bytes a copy takes at most.

@@ -76,6 +76,10 @@ func Open(ctx context.Context, path string, clock clockwork.Clock) (_ *Store, er
 }
 
 func address(path, lock string, pragmas ...string) string {
+	// A file URL has no relative paths.
+	if whole, err := filepath.Abs(path); err == nil {
+		path = whole
+	}
 	query := url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...), "_txlock": {lock}}
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}).String()
 }

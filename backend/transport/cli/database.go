@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"switchboard/backend/api"
@@ -25,12 +24,12 @@ func databaseCommands() *cobra.Command {
 			return engine.DatabaseBackups(dir)
 		}, func(p *printer, backups []engine.DatabaseBackup) {
 			table(p, backups, "No backups yet. Make one with `switchboard database backup`.", "MADE,SIZE,FILE", func(b engine.DatabaseBackup) []string {
-				return []string{when(b.At), humanize.Bytes(uint64(max(b.Bytes, 0))), b.Path}
+				return []string{when(b.At), size(b.Bytes), b.Path}
 			})
 		}),
 		command("restore [FILE]", "Bring back the newest backup, or FILE, and keep the database that it replaces", restoreDatabase, func(p *printer, done engine.Restored) {
 			p.line("Restored %s. The database that it replaced is in %s.", done.From, done.Kept)
-			p.line("Unfinished sessions are stopped, triggers take what is there as seen, and tokens must be made again.")
+			p.line("Unfinished sessions are stopped, triggers take what is there as seen, and tokens must be made again. In Slack only the owner is heard.")
 		}),
 	)
 }
