@@ -59,11 +59,12 @@ func (tx *Tx) RemoveProfile(p session.Profile) error {
 	return tx.db.Delete(&p).Error
 }
 
-// ProfileUsers names some of the projects, triggers and unfinished sessions that run with a profile.
+// ProfileUsers names some of the projects, triggers, macros and unfinished sessions that run with a profile.
 func (q Queries) ProfileUsers(name string) (users []string, err error) {
 	err = q.db.Raw(`SELECT name FROM projects WHERE defaults ->> 'profile' = ?
-		UNION ALL SELECT name FROM triggers WHERE deleted_at = 0 AND choices ->> 'profile' = ?
+		UNION ALL SELECT name FROM triggers WHERE deleted_at = 0 AND (choices ->> 'profile' = ?
+			OR EXISTS (SELECT 1 FROM json_each(NULLIF(steps, '')) WHERE value ->> '$.choices.profile' = ?))
 		UNION ALL SELECT title FROM sessions WHERE state IN ? AND choices ->> 'profile' = ?
-		LIMIT 5`, name, name, session.Live(), name).Scan(&users).Error
+		LIMIT 5`, name, name, name, session.Live(), name).Scan(&users).Error
 	return users, err
 }
