@@ -26,6 +26,8 @@ var (
 	codeOption = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(-[A-Za-z]*[ceEpr]|--(eval|print|command|expression|source)|eval)$`)
 	})
+	// switches are options too short to have a script or its name attached, as -mjson.tool has.
+	switches = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(-[A-Za-z]{1,3}|--)$`) })
 	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*=`) })
 )
 
@@ -51,7 +53,34 @@ func (s Step) checkCommand(names []string) error {
 		}
 		err = cmp.Or(err, placeholder.CheckRefs("args", arg, names))
 	}
+	if refs := placeholder.Refs(s.Stdin); len(refs) > 0 && runsItsInput(s.Command, s.Args) {
+		return fault.Field("stdin", "%s has no script, so it would run %s as code. Give it one in its arguments, and let that read the input.",
+			prompt.Line(s.Command, 80), prompt.Line(refs[0].Written, 80))
+	}
 	return cmp.Or(err, CheckCode(s.Command, s.Args))
+}
+
+// programName returns the file that a word names, and that without its version, as python for python3.12.
+func programName(word string) (file, name string) {
+	file = strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe")
+	return file, strings.TrimRight(file, "0123456789.")
+}
+
+// runsItsInput reports whether a well-known shell or interpreter would take its script from standard input.
+func runsItsInput(program string, args []string) bool {
+	_, name := programName(program)
+	if !slices.Contains(interpreters, name) {
+		return false
+	}
+	for _, arg := range args {
+		switch isSwitch := switches().MatchString(arg); {
+		case arg == "-" || arg == "/dev/stdin", isSwitch && strings.HasSuffix(name, "sh") && strings.Contains(arg, "s"):
+			return true
+		case !isSwitch:
+			return false
+		}
+	}
+	return true
 }
 
 // CheckCode refuses a value in an argument that a well-known shell or interpreter would run as code. args are
@@ -59,8 +88,8 @@ func (s Step) checkCommand(names []string) error {
 func CheckCode(program string, args []string) error {
 	words := append([]string{program}, args...)
 	for i, word := range words {
-		file := strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe")
-		name, rest := strings.TrimRight(file, "0123456789."), words[i+1:]
+		file, name := programName(word)
+		rest := words[i+1:]
 		switch {
 		case slices.Contains(joiners, name) || path.Ext(file) == ".bat" || path.Ext(file) == ".cmd":
 			if slices.ContainsFunc(rest, hasValue) {

@@ -46,6 +46,9 @@ func TestWhatCannotWorkOrCouldBeSteeredIsRefused(t *testing.T) {
 		{run("/bin/sh", "-c", "echo "+title), "args", "as code"},
 		{run("env", "A=1", "bash", "-o", "pipefail", "-ec", title), "args", "as code"},
 		{run("python3.12", title), "args", "as code"},
+		{Step{Kind: Command, Command: "sh", Stdin: "echo " + title}, "stdin", "as code"},
+		{Step{Kind: Command, Command: "/bin/bash", Args: []string{"-es", "--", "one"}, Stdin: title}, "stdin", "as code"},
+		{Step{Kind: Command, Command: "python3", Args: []string{"-u", "-", "one"}, Stdin: title}, "stdin", "as code"},
 		{run("ssh", "host", "echo", title), "args", "to a shell"},
 		{run(`C:\tools\Go.CMD`, title), "args", "to a shell"},
 		{Step{Kind: Command, Command: "ls", Env: []string{title + "=1"}}, "env", "NAME=value"},
@@ -61,6 +64,11 @@ func TestWhatCannotWorkOrCouldBeSteeredIsRefused(t *testing.T) {
 	}
 	_, err := Clean([]Step{run("sh", "-c", `echo "$1"`, "sh", title), run("python3", "tool.py", title), run("docker", "ps", "--format={{.Name}} {{end}}")}, fields)
 	require.NoError(t, err)
+	for _, s := range []Step{run("sh", "-ec", "wc -l"), run("python3", "-mjson.tool"), run("perl", "-s", "tool.pl"), run("grep", "python"), run("sed", "-n", "1p", "-")} {
+		s.Stdin = title
+		_, err := Clean([]Step{s}, fields)
+		require.NoError(t, err, s.Describe())
+	}
 }
 
 func TestAValueStaysDataWhateverItHolds(t *testing.T) {
