@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"switchboard/backend/config"
+	"switchboard/backend/defaults"
 	"switchboard/backend/fault"
 	"switchboard/backend/macro"
 	"switchboard/backend/mcp"
@@ -157,9 +158,9 @@ func TestVersion1OpensAndLosesNothing(t *testing.T) {
 	require.Equal(t, session.Choices{Workspace: "worktree", Profile: "work", Model: "sonnet", Effort: "high", Mode: "acceptEdits"}, here.Projects[0].Defaults)
 	require.Equal(t, filepath.Join(home, ".claude-work"), here.Profiles[0].Dir)
 	require.Equal(t, []int{80, 512}, []int{here.Settings.AutoPerDay, here.Settings.MinFreeMB})
-	// What version 2 adds to it is its defaults.
+	// What later versions add to it is their defaults.
 	added := regexp.MustCompile(`(?m)^ *"(macrosPerDay": 1000|dollarsPerDay": 0|mostResidents": 10|servers": \[\]),\n`)
-	require.Equal(t, strings.Replace(fixture(t), `"version": 1`, `"version": 2`, 1), added.ReplaceAllString(export(t, here), ""))
+	require.Equal(t, strings.Replace(fixture(t), `"version": 1`, `"version": 3`, 1), added.ReplaceAllString(export(t, here), ""))
 }
 
 func TestEverySettingAndEveryPartOfATriggerTravels(t *testing.T) {
@@ -171,8 +172,9 @@ func TestEverySettingAndEveryPartOfATriggerTravels(t *testing.T) {
 		}
 		return names
 	}
-	require.ElementsMatch(t, fields(reflect.TypeFor[config.Settings]()), fields(reflect.TypeFor[settingsEntry]()))
-	require.Len(t, new(settingsEntry).links(&config.Settings{}), reflect.TypeFor[settingsEntry]().NumField())
+	require.ElementsMatch(t, append(fields(reflect.TypeFor[config.Settings]()), "Mine"), fields(reflect.TypeFor[settingsEntry]()))
+	require.Len(t, new(settingsEntry).links(&config.Settings{}), len(fields(reflect.TypeFor[config.Settings]())))
+	require.ElementsMatch(t, fields(reflect.TypeFor[defaults.Overrides]()), append(fields(reflect.TypeFor[mineEntry]()), "ProjectID"))
 	require.ElementsMatch(t, append(fields(reflect.TypeFor[trigger.Draft]()), "Project"), fields(reflect.TypeFor[triggerEntry]()))
 	require.ElementsMatch(t, fields(reflect.TypeFor[macro.Step]()), append(fields(reflect.TypeFor[macroStepEntry]()), "Unapproved"))
 	require.ElementsMatch(t, fields(reflect.TypeFor[mcp.Definition]()), fields(reflect.TypeFor[serverEntry]()))
@@ -202,13 +204,15 @@ func TestBadFilesAreRefusedWithTheirLineAndField(t *testing.T) {
 		{edit(`"atOnce": 3`, `"atOnce": 11`), `^Line 147, triggers\[1\].atOnce: .*1 to 10`},
 		{edit(`"atOnce": 3`, `"atOnce": "3"`), `^Line 147, triggers\[1\].atOnce: .*whole number`},
 		{edit(`"autoPerDay": 80`, `"autoPerDay": 0`), `^Line 7, settings.autoPerDay: `},
+		{edit(`"autoPerDay": 80`, `"mine": {"effort": "huge"}`), `^Line 7, settings.mine.effort: `},
+		{edit(`"autoPerDay": 80`, `"mine": {"efforts": {"review": "huge"}}`), `^Line 7, settings.mine.efforts.review: `},
 		{edit(`"label"`, `"lable"`), `^Line 132, triggers\[1\].filter.issues.lable: .*no such key`},
 		{edit(`"label": "bug",`, ``), `^Line 131, triggers\[1\].filter.issues.label: `},
 		{edit(`"kind": "issues"`, `"kind": "ci"`), `^Line 130, triggers\[1\].filter.kind: `},
 		{edit(`"theme": "dark"`, `"theme": "dark", "theme": "light"`), `Line 16, settings.theme: .*twice`},
 		{edit(`"profiles": [`, `"profiles": [{"name": "WORK", "dir": "/a"},`), `^Line 26, profiles\[1\].name: .*twice`},
 		{edit(`"profiles": [`, `"profiles": [`+strings.Repeat("{},", 5000)), `^Line 24, profiles: .*5000 items`},
-		{edit(`"version": 1`, `"version": 3, "more": []`), `^Line 3, version: .*newer Switchboard`},
+		{edit(`"version": 1`, `"version": 4, "more": []`), `^Line 3, version: .*newer Switchboard`},
 		{edit(`"version": 1,`, ``), `version: .*whole number`},
 		{edit(`"kitty",`, `"kitty"`), `Line 16 is not JSON`},
 		{strings.Split(text, "npm ci")[0], `cut short: it ends on line 48`},
@@ -283,6 +287,36 @@ func TestAnExportHasNoCredentialAndImportingItKeepsThoseHere(t *testing.T) {
 	whole, err := Snapshot(here)
 	require.NoError(t, err)
 	require.Equal(t, 5, strings.Count(whole, "hunter22"))
+}
+
+func TestAnAddressTravelsWithoutItsCredential(t *testing.T) {
+	const server = `"servers": [{"name": "db", "url": "https://db.example/mcp"}]`
+	for name, rest := range map[string]string{
+		"source":  server + `, "triggers": [{"name": "A", "filter": {"kind": "mcp", "mcp": {"server": "db", "resource": "pg://me:hunter22@db/rows"}}, "steps": [{"kind": "notify", "title": "Hi"}]}]`,
+		"only if": server + `, "triggers": [{"name": "A", "filter": {"kind": "hand"}, "onlyIf": [{"server": "db", "resource": "db://rows?token=hunter22", "expression": "json.ok"}], "steps": [{"kind": "notify", "title": "Hi"}]}]`,
+		"open":    `"triggers": [{"name": "A", "filter": {"kind": "hand"}, "steps": [{"kind": "open", "url": "https://me:hunter22@ci.example/"}]}]`,
+		"server":  `"servers": [{"name": "db", "url": "https://hunter22@db.example/mcp"}]`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			here := after(fresh(), plan(t, fresh(), nil, `{"format": "switchboard-settings", "version": 2, `+rest+`}`, ImportOptions{}))
+			text := export(t, here)
+			require.NotContains(t, text, "hunter22")
+			require.Empty(t, changes(plan(t, here, nil, text, ImportOptions{Replace: true})), "this computer still has it")
+			require.Contains(t, strings.Join(plan(t, fresh(), nil, text, ImportOptions{}).Preview.Warnings, "\n"), "A credential was left out")
+		})
+	}
+}
+
+func TestAHigherCapOnMacrosIsWarnedOf(t *testing.T) {
+	p := plan(t, fresh(), nil, `{"format": "switchboard-settings", "version": 2, "settings": {"macrosPerDay": 5000}}`, ImportOptions{})
+	require.Equal(t, []string{"The cap on automatic macro runs a day rises from 1000 to 5000."}, p.Preview.Warnings)
+}
+
+func TestReplacingKeepsAProjectThatAMacroStartsWorkIn(t *testing.T) {
+	here := fresh()
+	here.Projects = []project.Project{checkout("api", code("api"), "acme/api")}
+	here.Triggers = []trigger.Trigger{{ID: "m", Draft: trigger.Draft{Steps: []macro.Step{{Kind: macro.Session, Project: "api"}}}}}
+	require.Equal(t, []string{"kept api"}, changes(plan(t, here, nil, `{"format": "switchboard-settings", "version": 2, "projects": []}`, ImportOptions{Replace: true})))
 }
 
 func TestWhatCanCostOrRunIsShownAndHeld(t *testing.T) {

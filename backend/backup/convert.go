@@ -1,13 +1,13 @@
 package backup
 
 import (
-	"switchboard/backend/condition"
-	"switchboard/backend/job"
-
 	"cmp"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/condition"
 	"switchboard/backend/config"
+	"switchboard/backend/defaults"
+	"switchboard/backend/job"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
@@ -66,8 +66,8 @@ func (e choicesEntry) over(c session.Choices) session.Choices {
 	}
 }
 
-func projectOf(p project.Project) projectEntry {
-	return projectEntry{p.Name, choicesOf(p.Defaults), commandsEntry(p.Commands)}
+func projectOf(p project.Project, scope defaults.Overrides) projectEntry {
+	return projectEntry{p.Name, choicesOf(p.Defaults), commandsEntry(p.Commands), scopeOf(scope)}
 }
 
 func repositoryOf(p project.Project) string {

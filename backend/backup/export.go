@@ -1,8 +1,6 @@
 package backup
 
 import (
-	"switchboard/backend/mcp"
-
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +10,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"switchboard/backend/config"
+	"switchboard/backend/defaults"
 	"switchboard/backend/fault"
+	"switchboard/backend/mcp"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
@@ -30,6 +30,11 @@ type Here struct {
 	Pipelines []pipeline.Pipeline
 	Triggers  []trigger.Trigger
 	Servers   []mcp.Server
+	// Mine is the user's own defaults and instructions, and Scopes has those of the projects by id.
+	Mine   defaults.Overrides
+	Scopes map[string]defaults.Overrides
+	// Config is nil while config.yaml is broken.
+	Config *config.File
 	// Worked has the ids of the projects with a session or a worktree, even an archived or deleted one.
 	Worked []string
 	// LiveProfiles has the profiles of unfinished sessions.
@@ -80,7 +85,7 @@ func pick(wanted, there []SectionName) ([]SectionName, error) {
 }
 
 func (d document) encode() (string, error) {
-	text, err := json.Marshal(d, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	text, err := json.Marshal(d, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return string(text) + "\n", err
 }
 
@@ -88,6 +93,7 @@ func (h Here) document(sections []SectionName) document {
 	d := document{Format: formatName, Version: version}
 	if slices.Contains(sections, Settings) {
 		d.Settings = settingsOf(h.Settings)
+		d.Settings.Mine = mineOf(h.Mine)
 	}
 	if slices.Contains(sections, Profiles) {
 		d.Profiles = []profileEntry{}
@@ -127,7 +133,7 @@ func (h Here) document(sections []SectionName) document {
 			d.Folders = append(d.Folders, folderEntry{p.Name, h.portable(p.Path), repositoryOf(p)})
 		}
 		if d.Projects != nil {
-			d.Projects = append(d.Projects, projectOf(p))
+			d.Projects = append(d.Projects, projectOf(p, h.Scopes[p.ID]))
 		}
 		for _, t := range triggers[p.ID] {
 			if d.Triggers != nil {

@@ -6,7 +6,9 @@ package backup
 const (
 	formatName = "switchboard-settings"
 	// version rises with every new key, so that an older Switchboard says "newer" and not "no such key".
-	version = 2
+	version = 3
+	// withInstructions is the first version that has defaults by agent, the user's own, and instructions.
+	withInstructions = 3
 )
 
 // SectionName names a part of the file that can travel by itself.
@@ -63,6 +65,23 @@ type settingsEntry struct {
 	NotifyFinished   *string `json:"notifyFinished,omitzero"`
 	NotifyFailed     *string `json:"notifyFailed,omitzero"`
 	NotifyTrouble    *string `json:"notifyTrouble,omitzero"`
+
+	Mine mineEntry `json:"mine,omitzero"`
+}
+
+// mineEntry is the user's own defaults and instructions.
+type mineEntry struct {
+	Agent  string `json:"agent,omitzero"`
+	Model  string `json:"model,omitzero"`
+	Effort string `json:"effort,omitzero"`
+	scopeEntry
+}
+
+// scopeEntry is what both the user and a project have beside a default agent, model and effort.
+type scopeEntry struct {
+	Models       map[string]string `json:"models,omitzero"`
+	Efforts      map[string]string `json:"efforts,omitzero"`
+	Instructions string            `json:"instructions,omitzero"`
 }
 
 type profileEntry struct {
@@ -81,6 +100,7 @@ type projectEntry struct {
 	Name     string        `json:"name"`
 	Defaults choicesEntry  `json:"defaults,omitzero"`
 	Commands commandsEntry `json:"commands,omitzero"`
+	scopeEntry
 }
 
 type choicesEntry struct {

@@ -53,10 +53,10 @@ func (e macroStepEntry) step() macro.Step {
 
 // withoutSecrets hides the credentials in a step.
 func (e macroStepEntry) withoutSecrets() macroStepEntry {
-	for _, text := range []*string{&e.Title, &e.Body, &e.Resource, &e.Arguments, &e.Stdin, &e.URL, &e.Prompt} {
+	for _, text := range []*string{&e.Title, &e.Body, &e.Resource, &e.Arguments, &e.Stdin, &e.Prompt} {
 		*text = hide(*text)
 	}
-	e.Args, e.Env = hideWords(e.Args), each(e.Env, hideVariable)
+	e.URL, e.Args, e.Env = hideAddress(e.URL), hideWords(e.Args), each(e.Env, hideVariable)
 	return e
 }
 

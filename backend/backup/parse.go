@@ -120,6 +120,9 @@ func (f File) checkSettings() error {
 	if f.doc.Settings == nil {
 		return nil
 	}
+	if err := f.doc.Settings.Mine.check(); err != nil {
+		return f.within("settings.mine", err)
+	}
 	s := f.doc.Settings.over(config.Defaults())
 	return f.within("settings", cmp.Or(s.Validate(), checkLine("editor", s.Editor, maxPath), checkLine("terminal", s.Terminal, maxPath)))
 }
@@ -169,7 +172,7 @@ func (f File) checkProjects() error {
 	seen := names{}
 	for i := range f.doc.Projects {
 		p := &f.doc.Projects[i]
-		if err := cmp.Or(seen.add("name", &p.Name), project.Commands(p.Commands).Check(), p.Defaults.over(session.Choices{}).Validate()); err != nil {
+		if err := cmp.Or(seen.add("name", &p.Name), project.Commands(p.Commands).Check(), p.Defaults.over(session.Choices{}).Validate(), p.check()); err != nil {
 			wrong := fault.From(err)
 			wrong.Field = strings.Replace(wrong.Field, "choices.", "defaults.", 1)
 			return f.within(item("projects", i), wrong)

@@ -1,8 +1,6 @@
 package backup
 
 import (
-	"switchboard/backend/macro"
-
 	"cmp"
 	"fmt"
 	"regexp"
@@ -10,6 +8,7 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/fault"
+	"switchboard/backend/macro"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/trigger"

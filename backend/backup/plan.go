@@ -1,15 +1,17 @@
 package backup
 
 import (
-	"switchboard/backend/mcp"
-
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"switchboard/backend/config"
+	"switchboard/backend/defaults"
+	"switchboard/backend/macro"
+	"switchboard/backend/mcp"
 	"switchboard/backend/pipeline"
 	"switchboard/backend/project"
 	"switchboard/backend/session"
@@ -37,6 +39,12 @@ type Plan struct {
 	RemovePipelines []pipeline.Pipeline
 	// PauseTriggers would otherwise go on with steps that came from the file.
 	PauseTriggers []trigger.Trigger
+
+	// Mine is nil if the user's own defaults stay as they are. SaveScopes has the projects' by folder.
+	Mine       *defaults.Overrides
+	SaveScopes map[string]defaults.Overrides
+	// PauseInstructed would otherwise go on with instructions that came from the file.
+	PauseInstructed []trigger.Trigger
 }
 
 type planner struct {
@@ -69,6 +77,7 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 		places: map[string]project.Project{}, profiles: map[string]session.Profile{}, usedNames: names{}, usedProfiles: names{},
 		pipelines: map[string]pipeline.Pipeline{}, usedPipelines: names{}, named: here.naming(), servers: map[string]mcp.Definition{},
 	}
+	p.SaveScopes = map[string]defaults.Overrides{}
 	p.Preview.InFile = f.sections()
 	if p.sections, err = pick(options.Sections, p.Preview.InFile); err != nil {
 		return Plan{}, err
@@ -85,6 +94,7 @@ func (f File) Plan(here Here, disk Disk, options ImportOptions) (_ Plan, err err
 			return Plan{}, err
 		}
 	}
+	p.planMine()
 	p.dropPipelines()
 	p.dropProjects()
 	p.dropProfiles()
@@ -112,7 +122,7 @@ func (p *planner) show(name SectionName, change Change) bool {
 	if change.Action != Kept {
 		p.Preview.Changes++
 	}
-	if slices.ContainsFunc(change.Fields, func(f FieldChange) bool { return strings.Contains(f.To, hidden) }) {
+	if slices.ContainsFunc(change.Fields, func(f FieldChange) bool { return hasHidden(f.To) }) {
 		p.warn("A credential was left out of %s. Type it again where it says %s.", change.Name, hidden)
 	}
 	section.Changes = append(section.Changes, change)
@@ -134,6 +144,9 @@ func (p *planner) planSettings() {
 	}
 	if now.AutoPerDay > was.AutoPerDay {
 		p.warn("The cap on automatic starts a day rises from %d to %d.", was.AutoPerDay, now.AutoPerDay)
+	}
+	if now.MacrosPerDay > was.MacrosPerDay {
+		p.warn("The cap on automatic macro runs a day rises from %d to %d.", was.MacrosPerDay, now.MacrosPerDay)
 	}
 	if was.DollarsPerDay > 0 && (now.DollarsPerDay == 0 || now.DollarsPerDay > was.DollarsPerDay) {
 		p.warn("The cap of $%d a day is raised or turned off.", was.DollarsPerDay)
@@ -227,14 +240,16 @@ func (p *planner) planProjects() error {
 			p.usedProfiles[key(was.Defaults.Profile)] = true
 			continue
 		}
-		now := was
+		had := p.here.Scopes[was.ID]
+		now, scope := was, had
 		if inFile {
 			now = p.doc.Projects[i].over(was, p.options.Replace)
+			scope = p.scopeOver(had, mineEntry{scopeEntry: p.doc.Projects[i].scopeEntry}, Projects)
 			if err := p.useProfile(item("projects", i)+".defaults.profile", &now.Defaults); err != nil {
 				return err
 			}
 		}
-		change := Change{Action: action(was.ID != ""), Name: now.Name, Fields: differences(projectOf(was), projectOf(now))}
+		change := Change{Action: action(was.ID != ""), Name: now.Name, Fields: differences(projectOf(was, had), projectOf(now, scope))}
 		if now.Imported != was.Imported && now.Imported != (project.Commands{}) {
 			change.Note = "Imported commands run only after you approve them in the project's settings."
 		}
@@ -242,7 +257,12 @@ func (p *planner) planProjects() error {
 			continue
 		}
 		p.SaveProjects = append(p.SaveProjects, now)
-		if now.Defaults != was.Defaults && slices.ContainsFunc(p.staying, func(t trigger.Trigger) bool { return t.ProjectID == now.ID && !t.Paused }) {
+		scope.Agent, scope.Model, scope.Effort = now.Defaults.Agent, now.Defaults.Model, now.Defaults.Effort
+		p.SaveScopes[now.Path] = scope
+		// A project that is new has no id yet, and no trigger that stays.
+		p.heedScope("The defaults and instructions of "+now.Name, cmp.Or(now.ID, now.Path), had, scope)
+		inherited := now.Defaults != was.Defaults || !maps.Equal(scope.Models, had.Models) || !maps.Equal(scope.Efforts, had.Efforts)
+		if inherited && now.ID != "" && slices.ContainsFunc(p.staying, func(t trigger.Trigger) bool { return t.ProjectID == now.ID && !t.Paused }) {
 			p.warn("The defaults of %s change, and it has triggers that stay on and inherit them.", now.Name)
 		}
 	}
@@ -280,7 +300,9 @@ func (p *planner) dropProjects() {
 		case !p.replaces(Projects) || p.leftOut(own):
 		case slices.Contains(p.here.Worked, own.ID):
 			change.Note = "It is not in the file, but it has sessions or is onboarded."
-		case slices.ContainsFunc(p.staying, func(t trigger.Trigger) bool { return t.ProjectID == own.ID }):
+		case slices.ContainsFunc(p.staying, func(t trigger.Trigger) bool {
+			return t.ProjectID == own.ID || slices.ContainsFunc(t.Steps, func(s macro.Step) bool { return s.Project == own.ID })
+		}):
 			change.Note = "It is not in the file, but it has triggers."
 		case p.hasPipelines(own.ID):
 			change.Note = "It is not in the file, but it has pipelines."

@@ -119,7 +119,7 @@ type OfferedProgram struct {
 func differences[T any](from, to T) (fields []FieldChange) {
 	var was []string
 	for side, entry := range []T{to, from} {
-		text, _ := json.Marshal(entry, jsontext.AllowInvalidUTF8(true))
+		text, _ := json.Marshal(entry, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 		d := jsontext.NewDecoder(bytes.NewReader(text))
 		for token, err := d.ReadToken(); err == nil; token, err = d.ReadToken() {
 			kind, n := d.StackIndex(d.StackDepth())

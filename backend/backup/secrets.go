@@ -12,6 +12,13 @@ import (
 // hidden stands where a credential was. It is the mark that package secret leaves.
 const hidden = "[hidden]"
 
+// hiddenInAddress is hidden in front of a web address's @, where a bracket would make the whole file unfit to import.
+const hiddenInAddress = "%5Bhidden%5D"
+
+func hasHidden(text string) bool {
+	return strings.Contains(text, hidden) || strings.Contains(text, hiddenInAddress)
+}
+
 // credentials has the ways in which a shell line carries one. The first group is what leads up to it. A
 // value that starts with $ names a variable or a command, and stays.
 var credentials = sync.OnceValue(func() []*regexp.Regexp {
@@ -38,6 +45,11 @@ func hide(text string) string {
 		text = form.ReplaceAllString(text, "${1}"+hidden+"${2}")
 	}
 	return text
+}
+
+// hideAddress is hide for a text that must remain a web address.
+func hideAddress(address string) string {
+	return strings.Replace(hide(address), hidden+"@", hiddenInAddress+"@", 1)
 }
 
 // hideVariable is hide for NAME=value, where the value is all the rest, spaces too.
@@ -85,10 +97,12 @@ func (d *document) hideSecrets() (places []string) {
 	}
 	if s := d.Settings; s != nil {
 		in("the editor or terminal setting", s.Editor, s.Terminal)
+		in("your instructions", &s.Mine.Instructions)
 	}
 	for i := range d.Projects {
 		c := &d.Projects[i].Commands
 		in("the commands of "+d.Projects[i].Name, &c.Install, &c.Test, &c.Build)
+		in("the instructions of "+d.Projects[i].Name, &d.Projects[i].Instructions)
 	}
 	for _, p := range d.Pipelines {
 		var texts []*string
@@ -97,17 +111,14 @@ func (d *document) hideSecrets() (places []string) {
 		}
 		in("the pipeline "+p.Name, texts...)
 	}
-	for i := range d.Triggers {
-		t := &d.Triggers[i]
-		t.Rules = slices.Clone(t.Rules)
-		texts := []*string{&t.Prompt}
-		for r := range t.Rules {
-			texts = append(texts, &t.Rules[r])
+	for i, t := range d.Triggers {
+		if d.Triggers[i] = t.withoutSecrets(); spell(d.Triggers[i]) == spell(t) {
+			continue
 		}
-		before, count := spell(t.Steps), len(places)
-		in("the trigger "+t.Name, texts...)
-		if t.Steps = each(t.Steps, macroStepEntry.withoutSecrets); spell(t.Steps) != before && len(places) == count {
+		if len(t.Steps) > 0 {
 			places = append(places, "the macro "+t.Name)
+		} else {
+			places = append(places, "the trigger "+t.Name)
 		}
 	}
 	for i, server := range d.Servers {

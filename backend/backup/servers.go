@@ -1,13 +1,12 @@
 package backup
 
 import (
-	"switchboard/backend/condition"
-	"switchboard/backend/macro"
-
 	"cmp"
 	"slices"
 	"strings"
 
+	"switchboard/backend/condition"
+	"switchboard/backend/macro"
 	"switchboard/backend/mcp"
 	"switchboard/backend/trigger"
 )
@@ -52,7 +51,7 @@ func (e serverEntry) withoutSecrets() serverEntry {
 		v.Value = strings.TrimPrefix(hideVariable(v.Name+"="+v.Value), v.Name+"=")
 		return v
 	}
-	e.Command, e.URL, e.Env, e.Headers = hideWords(e.Command), hide(e.URL), each(e.Env, variable), each(e.Headers, variable)
+	e.Command, e.URL, e.Env, e.Headers = hideWords(e.Command), hideAddress(e.URL), each(e.Env, variable), each(e.Headers, variable)
 	return e
 }
 

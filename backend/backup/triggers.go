@@ -3,12 +3,11 @@ package backup
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"switchboard/backend/macro"
 
 	"github.com/go-json-experiment/json"
 
+	"switchboard/backend/condition"
+	"switchboard/backend/macro"
 	"switchboard/backend/project"
 	"switchboard/backend/trigger"
 )
@@ -96,7 +95,7 @@ func (p *planner) pair(place project.Project, drafts []trigger.Draft, own []trig
 	whole := func(d trigger.Draft) string { return spell(triggerOf("", d)) }
 	likenesses := []func(trigger.Draft) string{
 		whole,
-		func(d trigger.Draft) string { return whole(hiddenDraft(d)) },
+		func(d trigger.Draft) string { return spell(triggerOf("", d).withoutSecrets()) },
 		func(d trigger.Draft) string { return key(d.Name) + spell(triggerOf("", d).Filter) },
 		func(d trigger.Draft) string {
 			// Two people's "Issues for you" with different labels are two triggers.
@@ -106,7 +105,7 @@ func (p *planner) pair(place project.Project, drafts []trigger.Draft, own []trig
 			return key(d.Name) + "\n" + string(d.Filter.Kind)
 		},
 	}
-	if !slices.ContainsFunc(drafts, func(d trigger.Draft) bool { return strings.Contains(whole(d), hidden) }) {
+	if !slices.ContainsFunc(drafts, func(d trigger.Draft) bool { return hasHidden(whole(d)) }) {
 		likenesses = slices.Delete(likenesses, 1, 2)
 	}
 	partners, paired := make([]trigger.Trigger, len(drafts)), map[string]bool{}
@@ -134,20 +133,40 @@ func (p *planner) pair(place project.Project, drafts []trigger.Draft, own []trig
 	return slices.DeleteFunc(own, func(t trigger.Trigger) bool { return paired[t.ID] })
 }
 
-func hiddenDraft(d trigger.Draft) trigger.Draft {
-	d.Steps = each(d.Steps, func(s macro.Step) macro.Step { return macroStepOf(s).withoutSecrets().step() })
-	d.Prompt, d.Rules = hide(d.Prompt), slices.Clone(d.Rules)
-	for i, rule := range d.Rules {
-		d.Rules[i] = hide(rule)
+// withoutSecrets hides the credentials in a copy: an entry shares its lists and its filter with the record.
+func (e triggerEntry) withoutSecrets() triggerEntry {
+	e.Prompt, e.Rules, e.Steps = hide(e.Prompt), each(e.Rules, hide), each(e.Steps, macroStepEntry.withoutSecrets)
+	e.OnlyIf = each(e.OnlyIf, func(c conditionEntry) conditionEntry {
+		c.Resource = hide(c.Resource)
+		return c
+	})
+	if e.Filter.MCP != nil {
+		watched := *e.Filter.MCP
+		watched.Resource, e.Filter.MCP = hide(watched.Resource), &watched
 	}
-	return d
+	return e
 }
 
-func (p *planner) planTrigger(place project.Project, was trigger.Trigger, now trigger.Draft) {
-	now.Prompt, now.Steps = reveal(now.Prompt, was.Prompt), trustSteps(now.Steps, p.named(was.Draft).Steps)
+// revealed returns a draft from the file with the credentials that the one here has in the same texts.
+func revealed(now, was trigger.Draft) trigger.Draft {
+	now.Prompt, now.Steps = reveal(now.Prompt, was.Prompt), trustSteps(now.Steps, was.Steps)
 	for i, rule := range now.Rules {
 		now.Rules[i] = reveal(rule, was.Rules...)
 	}
+	asked := each(was.OnlyIf, func(c condition.Condition) string { return c.Resource })
+	now.OnlyIf = each(now.OnlyIf, func(c condition.Condition) condition.Condition {
+		c.Resource = reveal(c.Resource, asked...)
+		return c
+	})
+	if now.Filter.MCP != nil && was.Filter.MCP != nil {
+		watched := *now.Filter.MCP
+		watched.Resource, now.Filter.MCP = reveal(watched.Resource, was.Filter.MCP.Resource), &watched
+	}
+	return now
+}
+
+func (p *planner) planTrigger(place project.Project, was trigger.Trigger, now trigger.Draft) {
+	now = revealed(now, p.named(was.Draft))
 	before := triggerEntry{Name: now.Name}
 	if was.ID != "" {
 		before = triggerOf("", p.named(was.Draft))

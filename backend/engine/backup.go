@@ -2,18 +2,19 @@ package engine
 
 import (
 	"cmp"
-
-	"switchboard/backend/mcp"
-
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"switchboard/backend/backup"
+	"switchboard/backend/defaults"
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
+	"switchboard/backend/mcp"
 	"switchboard/backend/pipeline"
+	"switchboard/backend/principal"
 	"switchboard/backend/project"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
@@ -44,7 +45,7 @@ func readHere(q store.Queries) (here backup.Here, err error) {
 	if dir, err := os.UserHomeDir(); err == nil {
 		here.Home, _ = filepath.EvalSymlinks(dir)
 	}
-	var errs [8]error
+	var errs [10]error
 	here.Settings, errs[0] = q.Settings()
 	here.Profiles, errs[1] = q.Profiles()
 	here.Projects, errs[2] = q.AllProjects()
@@ -53,6 +54,12 @@ func readHere(q store.Queries) (here backup.Here, err error) {
 	here.LiveProfiles, errs[5] = q.LiveProfiles()
 	here.Pipelines, errs[6] = q.Pipelines()
 	here.Servers, errs[7] = q.Servers()
+	here.Mine, errs[8] = q.Scope(store.Mine(principal.User))
+	here.Scopes = map[string]defaults.Overrides{}
+	for i := 0; i < len(here.Projects) && errs[9] == nil; i++ {
+		id := here.Projects[i].ID
+		here.Scopes[id], errs[9] = q.Scope(store.ProjectScope(id))
+	}
 	return here, errors.Join(errs[:]...)
 }
 
@@ -106,7 +113,7 @@ func (e *Engine) planImport(disk checkouts, in ImportSettings) (file backup.File
 		return file, plan, err
 	}
 	here, err := store.Read(e.store, readHere)
-	if err == nil {
+	if here.Config = e.config.State().File; err == nil {
 		plan, err = file.Plan(here, disk, in.ImportOptions)
 	}
 	return file, plan, err
@@ -125,12 +132,17 @@ func (e *Engine) ImportSettings(ctx context.Context, in ImportSettings) (ImportR
 	if err != nil {
 		return ImportResult{}, err
 	}
-	var plan backup.Plan
+	var (
+		here backup.Here
+		plan backup.Plan
+	)
+	// Reading config.yaml can wait for an editor, which no transaction should.
+	configured := e.config.State().File
 	result, err := write(e, func(tx *store.Tx) (result ImportResult, err error) {
-		here, err := readHere(tx.Queries)
-		if err != nil {
+		if here, err = readHere(tx.Queries); err != nil {
 			return result, err
 		}
+		here.Config = configured
 		if plan, err = file.Plan(here, disk, in.ImportOptions); err != nil {
 			return result, err
 		}
@@ -160,6 +172,9 @@ func (e *Engine) ImportSettings(ctx context.Context, in ImportSettings) (ImportR
 	for _, changed := range plan.SaveServers {
 		if s, err := e.store.ServerNamed(changed.Name); err == nil {
 			e.restartServer(s)
+			if i := slices.IndexFunc(here.Servers, func(was mcp.Server) bool { return was.ID == s.ID }); i >= 0 {
+				e.forgetSecrets(ctx, here.Servers[i], s)
+			}
 		}
 	}
 	return result, nil
@@ -204,6 +219,12 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 	for _, t := range plan.PauseTriggers {
 		errs = append(errs, dispatch.Pause(tx, t, "An import changed its pipeline. Check that, then resume."))
 	}
+	for _, t := range plan.PauseInstructed {
+		errs = append(errs, dispatch.Pause(tx, t, "An import changed the instructions that it runs with. Check them, then resume."))
+	}
+	if plan.Mine != nil {
+		errs = append(errs, tx.SaveScope(store.Mine(principal.User), *plan.Mine))
+	}
 	for _, p := range plan.RemovePipelines {
 		errs = append(errs, tx.DeletePipeline(p))
 	}
@@ -216,7 +237,7 @@ func applyImport(tx *store.Tx, here backup.Here, plan backup.Plan) error {
 			p.ID, p.CreatedAt = store.NewID(), tx.Now
 		}
 		ids[p.Path], idsByName[p.Name] = p.ID, p.ID
-		errs = append(errs, tx.SaveProject(p))
+		errs = append(errs, tx.SaveProject(p), tx.SaveScope(store.ProjectScope(p.ID), plan.SaveScopes[p.Path]))
 	}
 	pipelineIDs := map[string]string{}
 	for _, p := range here.Pipelines {

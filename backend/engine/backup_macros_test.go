@@ -1,8 +1,6 @@
 package engine_test
 
 import (
-	"switchboard/backend/principal"
-
 	"strings"
 	"testing"
 
@@ -12,6 +10,7 @@ import (
 	"switchboard/backend/backup"
 	"switchboard/backend/engine"
 	"switchboard/backend/macro"
+	"switchboard/backend/principal"
 	"switchboard/backend/trigger"
 )
 

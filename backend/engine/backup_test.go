@@ -92,3 +92,38 @@ func TestAnImportedPipelineRunsNothingUnseen(t *testing.T) {
 	do(w, api.ImportSettings, engine.ImportSettings{Text: `{"format": "switchboard-settings", "version": 1, "pipelines": []}`, ImportOptions: backup.ImportOptions{Replace: true}})
 	require.Contains(t, do(w, api.GetTrigger, ref).PausedReason, "Its pipeline was deleted")
 }
+
+func TestDefaultsAndInstructionsTravelAndReachNoTriggerUnseen(t *testing.T) {
+	w := newWorld(t)
+	ref := engine.Ref{ID: w.onIssues().ID}
+	inForce := func() engine.ConfigInForce { return do(w, api.ShowConfig, engine.ShowConfig{Channel: "api"}) }
+	replace := func(text string) engine.ImportResult {
+		return do(w, api.ImportSettings, engine.ImportSettings{Text: text, ImportOptions: backup.ImportOptions{Replace: true}})
+	}
+	bare := do(w, api.ExportSettings, engine.ExportSettings{}).Text
+	channel := engine.ChannelName{Channel: "api"}
+	do(w, api.SetMine, engine.SetDefaults{Effort: new("high"), Models: map[string]string{"review": "opus", "ship": "haiku"}})
+	do(w, api.InstructMine, engine.SetInstructions{Text: "Log in with PASSWORD=hunter22"})
+	do(w, api.SetChannel, engine.SetChannelDefaults{ChannelName: channel, SetDefaults: engine.SetDefaults{Model: new("sonnet"), Efforts: map[string]string{"coding": "low"}}})
+	do(w, api.InstructChannel, engine.SetChannelInstructions{ChannelName: channel, SetInstructions: engine.SetInstructions{Text: "This is about billing"}})
+	set, file := inForce(), do(w, api.ExportSettings, engine.ExportSettings{})
+	require.NotContains(t, file.Text, "hunter22")
+	require.Zero(t, replace(file.Text).Changes)
+
+	replace(strings.Replace(bare, `"version": 3`, `"version": 2`, 1))
+	require.Equal(t, set.Mine, inForce().Mine, "an older file says nothing of them")
+	require.Equal(t, set.OfChannel.Instructions, inForce().OfChannel.Instructions)
+
+	before := inForce()
+	back := replace(bare).Backup
+	require.Zero(t, inForce().Mine)
+	require.Zero(t, inForce().OfChannel)
+	require.False(t, do(w, api.GetTrigger, ref).Paused)
+
+	require.Contains(t, replace(w.read(back)).Warnings, "api › Issues for you pauses, because its instructions change.")
+	require.Equal(t, before, inForce())
+	require.Contains(t, do(w, api.GetTrigger, ref).PausedReason, "An import changed the instructions")
+
+	unknown := engine.ImportSettings{Text: strings.Replace(file.Text, `"opus"`, `"groq/fast"`, 1)}
+	require.Regexp(t, `will be refused. There is no provider "groq"`, strings.Join(do(w, api.PreviewImport, unknown).Warnings, "\n"))
+}
