@@ -71,7 +71,11 @@ func (c *Client) Call(ctx context.Context, name string, in []byte) ([]byte, erro
 		return nil, err
 	}
 	defer body.Close()
-	return io.ReadAll(body)
+	out, err := io.ReadAll(body)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), errGone)
+	}
+	return out, nil
 }
 
 // Watch follows the change feed.
