@@ -40,6 +40,9 @@ func TestAnAnswerKeepsItsLinksCodeAndTables(t *testing.T) {
 		"https://a.b/Go_(game) (https://a.b/c).":         {{Prose: "<https://a.b/Go_(game)> (<https://a.b/c>)."}},
 		"<https://a.b> [https://a.b](https://a.b)":       {{Prose: "<https://a.b> <https://a.b>"}},
 		"**PR: https://a.b/1** ~~<gone>~~":               {{Prose: "*PR: <https://a.b/1>* ~&lt;gone&gt;~"}},
+		"*so* (*very* much), **not *this* one**":         {{Prose: "_so_ (_very_ much), *not _this_ one*"}},
+		"***both*** `*a*` 2 * 3 * 4, *.go and *.ts":      {{Prose: "*_both_* `*a*` 2 * 3 * 4, *.go and *.ts"}},
+		"* one *see https://a.b/1*\n* a*b*c":             {{Prose: "* one _see <https://a.b/1>_\n* a*b*c"}},
 		"````md\n```go\na*b*c\n```\n````\nend":           {{Code: "```go\na*b*c\n```"}, {Prose: "end"}},
 		"Sizes:\n| a | b |\n|---|---|\n| 1 | 2 |\n# End": {{Prose: "Sizes:"}, {Code: "| a | b |\n|---|---|\n| 1 | 2 |"}, {Prose: "*End*"}},
 	} {

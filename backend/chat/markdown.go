@@ -8,15 +8,17 @@ import (
 )
 
 // markdown matches, in this order of groups: a code span, a heading, bold text, a link's words and address, an
-// address in angle brackets, a bare one, and struck text.
+// address in angle brackets, a bare one, struck text, and text in italics.
 var markdown = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		letter = "[^\\s<>|()`*\"]"
 		// Brackets belong to an address only in pairs, as in /wiki/Go_(game).
 		pair    = `\(` + letter + `*\)`
 		address = "(https?://(?:" + letter + "|" + pair + ")*(?:[^\\s<>|()`*\".,;:!?']|" + pair + "))"
+		// Italics begin as a word does, so that the stars of a pattern or a product stay.
+		italics = `\B\*([\pL\pN"'“(` + "`" + `](?:[^*\n]*[^\s*])?)\*\B`
 	)
-	return regexp.MustCompile("(?m)(`[^`\n]+`)|" + `^#[# ]* (.+)$|\*\*([^*\n]+)\*\*|\[([^\]\n]+)\]\(` + address + `\)|<` + address + ">|" + address + `|~~([^~\n]+)~~`)
+	return regexp.MustCompile("(?m)(`[^`\n]+`)|" + `^#[# ]* (.+)$|\*\*((?:[^*\n]|\*[^*\n]+\*)+?)\*\*|\[([^\]\n]+)\]\(` + address + `\)|<` + address + ">|" + address + `|~~([^~\n]+)~~|` + italics)
 })
 
 // Markdown makes parts of an agent's text. A link always shows its address. Slack's markup has no tables, so one is shown as code.
@@ -76,6 +78,8 @@ func inline(text string) string {
 			out.WriteString("<" + address + ">")
 		case group(8) != "":
 			out.WriteString("~" + group(8) + "~")
+		case raw(9) != "":
+			out.WriteString("_" + inline(raw(9)) + "_")
 		default:
 			out.WriteString(group(1))
 		}

@@ -128,8 +128,13 @@ func (e *Engine) TestSlack(ctx context.Context, _ None) (Done, error) {
 	if err != nil {
 		return Done{}, err
 	}
-	e.store.Feed.Publish(feed.Change{Topic: feed.Slack})
-	return Done{Message: "Both tokens work, for @" + who.BotName + " in " + who.Team + "."}, nil
+	_, err = e.editSlack(ctx, func(setup *chat.Setup) error {
+		if setup.State == chat.Failed {
+			setup.State, setup.Problem = chat.Connecting, ""
+		}
+		return nil
+	})
+	return Done{Message: "Both tokens work, for @" + who.BotName + " in " + who.Team + "."}, err
 }
 
 // DisconnectSlack forgets the tokens, the people and the threads. Sessions go on.

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -59,11 +60,28 @@ func Need(ctx context.Context, grant Grant, what string) error {
 		subject, way = "The token “"+name+"”", "The user can give it in Settings, or with `switchboard token edit`."
 	case who == principal.Agent:
 		subject = "An agent"
+	case surface == Chat:
+		way = "Switchboard's owner can give it on their computer, in Settings › Slack or with `switchboard slack hear`."
 	}
-	if !surface.Carries(grant) || who == principal.Agent && !MCP.Carries(grant) {
+	switch {
+	case surface == Chat && !surface.Carries(grant):
+		way = "Nobody has that in chat. Use the window or a terminal."
+	case !surface.Carries(grant) || who == principal.Agent && !MCP.Carries(grant):
 		way = askTheUser
 	}
 	return fault.New(fault.Forbidden, "%s may not do this (%s): it needs the %s grant. %s", subject, what, grant, way)
+}
+
+type askedKey struct{}
+
+// AskedAs returns a context whose refusals name what a person asked for, such as "session list", and not the operation behind it.
+func AskedAs(ctx context.Context, what string) context.Context {
+	return context.WithValue(ctx, askedKey{}, what)
+}
+
+func asked(ctx context.Context, operation string) string {
+	what, _ := ctx.Value(askedKey{}).(string)
+	return cmp.Or(what, operation)
 }
 
 const askTheUser = "Ask the user to do it, in the window or in their own terminal."

@@ -104,7 +104,7 @@ func (l local[H]) Call(ctx context.Context, name string, in []byte) ([]byte, err
 	if r.spec.UserOnly && principal.From(ctx) != principal.User {
 		return nil, fault.New(fault.Forbidden, "Only the user may do this (%s), whatever grants others hold. %s", name, askTheUser)
 	}
-	ctx, err := l.admit(ctx, r.spec.Grant, name)
+	ctx, err := l.admit(ctx, r.spec.Grant, asked(ctx, name))
 	switch {
 	case err != nil:
 		return nil, err

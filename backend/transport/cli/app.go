@@ -37,7 +37,7 @@ func status() *cobra.Command {
 		}
 		p.fields(
 			field{"Running", only(s.Running, "version "+s.Version+", process "+strconv.Itoa(s.PID))},
-			field{"Data folder", s.Home},
+			field{"Data folder", only(!p.chat, s.Home)},
 			field{"Triggers", fmt.Sprintf("%d on, for %s", s.Triggers, count(s.Repos, "repository"))},
 			field{"Sessions", fmt.Sprintf("%d working, %d waiting for you, %d queued", s.Working, s.NeedsYou, s.Queued)},
 			field{"Cost today", dollars(s.CostToday)},

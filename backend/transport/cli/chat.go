@@ -87,8 +87,8 @@ func (Chat) Read(words []string) ([]string, bool) {
 // Run runs a command line that was typed in a channel, for the principal in ctx, and returns all that it printed.
 func (Chat) Run(ctx context.Context, caller op.Caller, channel, sessionID string, args []string) string {
 	var printed strings.Builder
-	out := &printer{w: &printed}
-	c := &call{ctx: InChannel(ctx, channel), out: out, err: out, link: &host.Link{Caller: unwatched{caller}, Attached: true}}
+	out := &printer{w: &printed, chat: true}
+	c := &call{ctx: inChannel(ctx, channel), out: out, err: out, link: &host.Link{Caller: unwatched{caller}, Attached: true}}
 	root := c.root()
 	root.InitDefaultHelpCmd()
 	asked, _, _ := root.Find(args)
@@ -96,6 +96,7 @@ func (Chat) Run(ctx context.Context, caller op.Caller, channel, sessionID string
 	if keepForChat(root, inChat()); asked != root && !asked.HasParent() {
 		return "`" + name + "` is not offered in chat. Use the window or a terminal; `help` lists what is offered here."
 	}
+	c.ctx = op.AskedAs(c.ctx, name)
 	if sessionID != "" {
 		meanSession(asked, sessionID)
 	}

@@ -39,9 +39,9 @@ func configCommands() *cobra.Command {
 
 type channelKey struct{}
 
-// InChannel returns a context for commands that were typed in a chat's channel, such as slack:C123. They then
+// inChannel returns a context for commands that were typed in a chat's channel, such as slack:C123. They then
 // mean that channel, and never the project of the working folder.
-func InChannel(ctx context.Context, channel string) context.Context {
+func inChannel(ctx context.Context, channel string) context.Context {
 	return context.WithValue(ctx, channelKey{}, channel)
 }
 
@@ -264,7 +264,7 @@ func showInForce(p *printer, f engine.ConfigInForce) {
 		field{"Your instructions", f.Mine.Instructions}, field{"The channel's", f.OfChannel.Instructions},
 		field{"Providers", strings.Join(providers, "\n")},
 		field{"Restricted", strings.Join(restricted, "\n") + only(restricted == nil, "nothing")}, field{"Grants", strings.Join(grants, "\n")},
-		field{"File", f.Path + only(!f.Exists, " (not there; `switchboard config example` prints one)")},
+		field{"File", only(!p.chat, f.Path+only(!f.Exists, " (not there; `switchboard config example` prints one)"))},
 	)
 	p.gap()
 	table(p, f.Agents, "", "AGENT,MODEL,EFFORT,DOES", func(a engine.AgentInForce) []string {

@@ -21,6 +21,8 @@ type printer struct {
 	w io.Writer
 	// width is the terminal's, or zero when w is not one.
 	width int
+	// chat is true if what is printed goes to a channel, where this computer's files and a terminal mean nothing.
+	chat bool
 	// failed is the first error in writing.
 	failed error
 }

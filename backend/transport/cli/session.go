@@ -47,8 +47,9 @@ func startSession() *cobra.Command {
 		}
 		return c.start(in)
 	}, func(p *printer, s session.Session) {
-		showState(p, s)
-		p.line("Follow it with `switchboard session log %s --follow`.", s.ID)
+		if showState(p, s); !p.chat {
+			p.line("Follow it with `switchboard session log %s --follow`.", s.ID)
+		}
 	})
 	cmd.Flags().StringVar(&in.Prompt, "prompt", "", "the `TEXT` to start with; it may begin with agent:NAME, model:NAME, effort:LEVEL and \"in OWNER/REPO:\"")
 	imageFlag(cmd, &images)

@@ -71,7 +71,7 @@ func Run(ctx context.Context, dir home.Dir, chat ...slack.Commands) (*Link, erro
 		parts.Go(func() error { return serve(ctx, listener, httpapi.Handler(caller)) })
 		for _, commands := range chat {
 			parts.Go(func() error {
-				slack.Serve(ctx, e, caller, commands)
+				slack.Serve(ctx, dir, e, caller, commands)
 				return nil
 			})
 		}

@@ -29,8 +29,7 @@ func (t *turn) click(ctx context.Context, c chat.Click) error {
 	case c.Session == "" || c.Session != t.thread.SessionID:
 		return errOldButton
 	case c.Deed == chat.Stop:
-		_, err := api.StopSession.Call(ctx, t.caller, engine.Ref{ID: c.Session})
-		return err
+		return t.stop(ctx)
 	}
 	// The request is looked up first, since an answer without one would land on the oldest.
 	r, err := t.store.Request(c.Request)

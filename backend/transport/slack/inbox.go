@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +16,6 @@ import (
 	"switchboard/backend/feed"
 	"switchboard/backend/op"
 	"switchboard/backend/principal"
-	"switchboard/backend/secret"
 	"switchboard/backend/store"
 )
 
@@ -28,8 +26,6 @@ const (
 	stale = 24 * time.Hour
 	// commandLimit ends a command that hangs, such as a repository's tests.
 	commandLimit = time.Hour
-	// mostText is how much of an answer or of a command's output is posted, in bytes.
-	mostText = 3 * chat.PostRoom
 )
 
 // hear stores what is meant for Switchboard, from somebody who is heard. Of anything else it keeps nothing.
@@ -97,6 +93,7 @@ type turn struct {
 	*bridge
 	chat.Heard
 	thread chat.Thread
+	shown  veil
 	reply  []chat.Part
 }
 
@@ -104,10 +101,11 @@ type turn struct {
 func (b *bridge) handle(ctx context.Context, h chat.Heard) error {
 	setup, err := b.store.Slack()
 	thread, unread := b.store.Thread(h.Place)
-	if err := cmp.Or(err, unread); err != nil {
+	shown, unlisted := b.veil(b.store.Queries)
+	if err := cmp.Or(err, unread, unlisted); err != nil {
 		return err
 	}
-	t := &turn{bridge: b, Heard: h, thread: thread}
+	t := &turn{bridge: b, Heard: h, thread: thread, shown: shown}
 	asked, cancel := context.WithTimeout(engine.Alongside(op.Via(principal.With(ctx, principal.Slack(h.Said.User)), op.Chat), t.took), commandLimit)
 	defer cancel()
 	switch _, named := setup.Person(h.Said.User); {
@@ -135,7 +133,7 @@ func (b *bridge) handle(ctx context.Context, h chat.Heard) error {
 	})
 }
 
-func (t *turn) say(text string) { t.reply = append(t.reply, chat.Prose(publishable(text))...) }
+func (t *turn) say(text string) { t.reply = append(t.reply, chat.Prose(t.shown.publishable(text))...) }
 
 // took is part of the write that starts a session or sends to one. The first session started in a thread is the thread's.
 func (t *turn) took(tx *store.Tx, sessionID string) error {
@@ -146,17 +144,6 @@ func (t *turn) took(tx *store.Tx, sessionID string) error {
 		err = tx.SaveThread(thread)
 	}
 	return errors.Join(err, tx.FinishHeard(t.Key, ""))
-}
-
-// hide takes credentials out of a text that leaves this computer.
-func hide(text string) string { return secret.Redactor(os.Environ())(text) }
-
-// publishable is hide for a text of any length.
-func publishable(text string) string {
-	if text = hide(text); len(text) > mostText {
-		return strings.ToValidUTF8(text[:mostText], "") + "\n… The rest is too long for Slack. The window and the terminal show it."
-	}
-	return text
 }
 
 // want wishes for as many messages as a post's parts take.

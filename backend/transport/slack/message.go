@@ -29,7 +29,7 @@ func (t *turn) message(ctx context.Context) error {
 		t.say("Files are not passed on, only your text.")
 	}
 	if ref := strings.TrimRight(strings.TrimPrefix(text, "in "), ":."); pending.User == t.Said.User && ref != "" {
-		p, err := t.store.Project(ref)
+		p, err := t.projectCalled(ref)
 		if err == nil {
 			return t.start(ctx, pending.Prompt, p.ID)
 		}
@@ -50,8 +50,7 @@ func (t *turn) message(ctx context.Context) error {
 	case t.sessionDeleted():
 		return fault.New(fault.NotFound, "This thread's session was deleted. Begin a new thread.")
 	case t.thread.SessionID != "" && saysStop(text):
-		_, err := api.StopSession.Call(ctx, t.caller, engine.Ref{ID: t.thread.SessionID})
-		return err
+		return t.stop(ctx)
 	case t.thread.SessionID != "":
 		return t.followUp(ctx, text)
 	case !addressed:
@@ -70,8 +69,23 @@ func (t *turn) message(ctx context.Context) error {
 	return t.start(ctx, text, named)
 }
 
+// projectCalled does not take the start of an id, as a command does: a reply such as "k" or "no" can be one by chance.
+func (t *turn) projectCalled(ref string) (project.Project, error) {
+	p, err := t.store.Project(ref)
+	byChance := err == nil && ref != p.ID && !strings.EqualFold(ref, p.Name) && strings.HasPrefix(p.ID, strings.ToLower(ref))
+	if byChance || fault.Is(err, fault.NotFound) {
+		return p, fault.New(fault.NotFound, "There is no project %q. Pick one above, or reply with its name or OWNER/REPO.", ref)
+	}
+	return p, err
+}
+
 // saysStop is true of the word alone, which an agent would read only after the work that it is meant to end.
 func saysStop(text string) bool { return strings.EqualFold(strings.TrimRight(text, ".!"), "stop") }
+
+func (t *turn) stop(ctx context.Context) error {
+	_, err := api.StopSession.Call(op.AskedAs(ctx, "stopping the session"), t.caller, engine.Ref{ID: t.thread.SessionID})
+	return err
+}
 
 func (t *turn) command(ctx context.Context, args []string) error {
 	if err := t.store.Jot(func(tx *store.Tx) error { return tx.BeginHeard(t.Key) }); err != nil {
@@ -83,7 +97,7 @@ func (t *turn) command(ctx context.Context, args []string) error {
 	}
 	t.Stage = chat.Begun
 	var r engine.Onboarded
-	printed := chat.Code(publishable(t.commands.Run(ctx, noting{t.caller, &r}, t.channel(), sessionID, args)))
+	printed := chat.Code(t.shown.publishable(t.commands.Run(ctx, noting{t.caller, &r}, t.channel(), sessionID, args)))
 	if t.reply = append(t.reply, printed...); len(printed) == 0 {
 		t.say("There is nothing to show.")
 	}
@@ -133,6 +147,7 @@ func (t *turn) namedProject(text string) (string, error) {
 
 // start takes only the sender's own words, since their directives are obeyed.
 func (t *turn) start(ctx context.Context, prompt, projectID string) error {
+	ctx = op.AskedAs(ctx, "starting a session")
 	_, err := api.StartSession.Call(ctx, t.caller, engine.StartSession{Project: projectID, Channel: t.channel(), Prompt: prompt, Queue: true})
 	if !errors.Is(err, engine.ErrWhichProject) {
 		return err
@@ -167,6 +182,7 @@ func (t *turn) followUp(ctx context.Context, text string) error {
 			return t.choose(ctx, r, max(0, slices.Index(given, "")), text)
 		}
 	}
+	ctx = op.AskedAs(ctx, "writing to the agent")
 	if _, err = api.SendMessage.Call(ctx, t.caller, engine.SendMessage{ID: t.thread.SessionID, Text: text}); err == nil && len(waiting) > 0 {
 		t.say("The agent reads this once its request is answered. Use the buttons above, or the window.")
 	}

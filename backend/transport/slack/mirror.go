@@ -79,7 +79,8 @@ func (b *bridge) reflect(tx *store.Tx, at chat.Place) error {
 		s, err = session.Session{ID: t.SessionID, State: session.Stopped, Title: "This session was deleted", ActiveAt: tx.Now}, nil
 	}
 	waiting, unread := tx.WaitingRequests(s.ID)
-	if err := errors.Join(err, unread); err != nil {
+	v, unlisted := b.veil(tx.Queries)
+	if err := errors.Join(err, unread, unlisted); err != nil {
 		return err
 	}
 	// A resident's binding names the repository itself.
@@ -95,7 +96,7 @@ func (b *bridge) reflect(tx *store.Tx, at chat.Place) error {
 	if s.State == session.Working {
 		gap = cardGap
 	}
-	if err := errors.Join(tx.WantPost(card(t, s, where), gap), tell(tx, &t, s)); err != nil {
+	if err := errors.Join(tx.WantPost(card(v, t, s, where), gap), tell(tx, v, &t, s)); err != nil {
 		return err
 	}
 	for _, id := range slices.Sorted(maps.Keys(t.Shown)) {
@@ -104,7 +105,7 @@ func (b *bridge) reflect(tx *store.Tx, at chat.Place) error {
 			continue
 		}
 		if delete(t.Shown, id); err == nil {
-			err = tx.WantPost(b.request(t, r), 0)
+			err = tx.WantPost(b.request(v, t, r), 0)
 		}
 		if err != nil && !fault.Is(err, fault.NotFound) {
 			return err
@@ -114,7 +115,7 @@ func (b *bridge) reflect(tx *store.Tx, at chat.Place) error {
 		if _, shown := t.Shown[r.ID]; !shown {
 			t.Shown[r.ID] = nil
 		}
-		err = errors.Join(err, tx.WantPost(b.request(t, r), 0))
+		err = errors.Join(err, tx.WantPost(b.request(v, t, r), 0))
 	}
 	if t.SettledAt = s.ActiveAt; s.State.Live() {
 		t.SettledAt = 0
@@ -124,14 +125,14 @@ func (b *bridge) reflect(tx *store.Tx, at chat.Place) error {
 
 // tell posts each turn's last words and each failure, from where the thread was left. What the agent says on its
 // way to a call is not an answer, and what tools give back is never posted.
-func tell(tx *store.Tx, t *chat.Thread, s session.Session) (err error) {
+func tell(tx *store.Tx, v veil, t *chat.Thread, s session.Session) (err error) {
 	var last *session.Message
 	post := func(m session.Message, summary string, parts []chat.Part) {
 		err = errors.Join(err, want(tx, chat.Post{Key: fmt.Sprint("said/", t.Channel, "/", t.Thread, "/", m.Seq), Place: t.Place, Summary: summary, Parts: parts}))
 	}
 	answer := func() {
 		if last != nil {
-			text := publishable(last.Text)
+			text := v.publishable(last.Text)
 			post(*last, text, chat.Markdown(text))
 		}
 		last = nil
@@ -157,7 +158,7 @@ func tell(tx *store.Tx, t *chat.Thread, s session.Session) (err error) {
 				answer()
 			case m.Kind == session.MessageError:
 				last = nil
-				text := "It failed. " + cause(m.Text) + " Mention me with `session show` for more. Any other reply lets it try again."
+				text := "It failed. " + v.cause(m.Text) + " Mention me with `session show` for more. Any other reply lets it try again."
 				post(m, text, chat.Prose(text))
 			}
 		}
@@ -184,6 +185,13 @@ func settled(r engine.Onboarded) string {
 // reportRepos gives `repo onboard` its second reply.
 func (b *bridge) reportRepos(ctx context.Context) error {
 	owed, err := b.store.AwaitingRepos()
+	if len(owed) == 0 {
+		return err
+	}
+	v, err := b.veil(b.store.Queries)
+	if err != nil {
+		return err
+	}
 	for _, h := range owed {
 		r, unread := api.GetRepo.Call(principal.With(ctx, principal.User), b.caller, engine.RepoRef{Repo: h.Awaits})
 		state := map[resident.RepoState]string{resident.RepoFailed: "has failed", resident.RepoOnboarding: "is not " + settled(r) + " yet", resident.RepoCold: "is ready, without a resident"}[r.State]
@@ -199,7 +207,7 @@ func (b *bridge) reportRepos(ctx context.Context) error {
 			// It waits for the user's approval, which can take days.
 			key, awaits = "waits/", h.Awaits
 		}
-		text = publishable(text)
+		text = v.publishable(text)
 		err = errors.Join(err, b.store.Jot(func(tx *store.Tx) error {
 			return errors.Join(tx.FinishHeard(h.Key, awaits), want(tx, chat.Post{Key: key + h.Key, Place: h.Place, Summary: text, Parts: chat.Prose(text)}))
 		}))

@@ -12,29 +12,21 @@ import (
 	"switchboard/backend/session"
 )
 
-// cause returns the opening of a failure's message. What follows it can be a program's output.
-func cause(message string) string {
-	for _, end := range []string{"\n", ": ", ". "} {
-		message, _, _ = strings.Cut(message, end)
-	}
-	return strings.TrimRight(prompt.Line(hide(message), 200), ".:") + "."
-}
-
 func dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
-func card(t chat.Thread, s session.Session, where string) chat.Post {
-	line := func(text string) string { return chat.Escape(prompt.Line(hide(text), 150)) }
+func card(v veil, t chat.Thread, s session.Session, where string) chat.Post {
+	line := func(text string) string { return chat.Escape(prompt.Line(v.hide(text), 150)) }
 	state, detail := strings.ToUpper(string(s.State[:1]))+strings.ReplaceAll(string(s.State[1:]), "-", " "), s.Detail
 	if s.State == session.Failed {
-		detail = cause(detail)
+		detail = v.cause(detail)
 	}
 	var step, cost, pull string
 	if p := s.Progress; p != nil {
 		step = fmt.Sprintf("%s, %d of %d", p.Steps[p.Current].Name, p.Current+1, len(p.Steps))
 	}
-	if s.CostUSD > 0 {
+	if s.CostUSD >= 0.01 {
 		cost = fmt.Sprintf("$%.2f", s.CostUSD)
 	}
 	if s.PullURL != "" {
@@ -52,21 +44,23 @@ func card(t chat.Thread, s session.Session, where string) chat.Post {
 	if s.State.Live() {
 		parts = append(parts, chat.Part{Buttons: []chat.Button{{Label: "Stop", Click: chat.Click{Deed: chat.Stop, Session: s.ID}}}})
 	}
-	return chat.Post{Key: "card/" + t.Channel + "/" + t.Thread, Place: t.Place, Session: s.ID, Summary: state + ": " + hide(s.Title), Parts: parts}
+	return chat.Post{Key: "card/" + t.Channel + "/" + t.Thread, Place: t.Place, Session: s.ID, Summary: state + ": " + v.hide(s.Title), Parts: parts}
 }
 
 // request shows what waits. It can be allowed here only if all of it can be shown here.
-func (b *bridge) request(t chat.Thread, r session.Request) chat.Post {
+func (b *bridge) request(v veil, t chat.Thread, r session.Request) chat.Post {
 	post := chat.Post{Key: "request/" + t.Channel + "/" + t.Thread + "/" + r.ID, Place: t.Place, Session: r.SessionID, Summary: "The agent needs an answer"}
+	// What would run is shown letter for letter, with any path that is in it.
+	r.Ask.Dir = v.hide(r.Ask.Dir)
 	text := b.commands.Show(r)
 	if len(r.Ask.Rules) > 0 {
 		text += "For this session would also allow: " + strings.Trim(fmt.Sprintf("%+q", r.Ask.Rules), "[]")
 	}
-	whole := len(text) <= chat.PostRoom && hide(text) == text
+	whole := len(text) <= chat.PostRoom && withoutSecrets(text) == text
 	if post.Parts = chat.Code(text); !whole {
 		post.Parts = chat.Prose("Request " + r.ID + " is too long for Slack, or holds a secret. Read it and answer it in Switchboard's window.")
 	}
-	say := func(text string) { post.Parts = append(post.Parts, chat.Prose(prompt.Line(hide(text), 500))...) }
+	say := func(text string) { post.Parts = append(post.Parts, chat.Prose(prompt.Line(v.hide(text), 500))...) }
 	button := func(label string, deed chat.Deed) chat.Button {
 		return chat.Button{Label: label, Click: chat.Click{Deed: deed, Session: r.SessionID, Request: r.ID}}
 	}

@@ -16,6 +16,7 @@ import (
 	"switchboard/backend/engine"
 	"switchboard/backend/fault"
 	"switchboard/backend/feed"
+	"switchboard/backend/home"
 	"switchboard/backend/op"
 	"switchboard/backend/outbox"
 	"switchboard/backend/session"
@@ -39,6 +40,7 @@ type bridge struct {
 	log      *slog.Logger
 	caller   op.Caller
 	commands Commands
+	data     home.Dir
 	// id and botID are those of the setup that it was made for.
 	id, botID string
 	client    *slackapi.Client
@@ -49,7 +51,7 @@ type bridge struct {
 }
 
 // Serve keeps Slack connected for as long as it is set up, until ctx ends. Until then it only waits on the feed.
-func Serve(ctx context.Context, e *engine.Engine, caller op.Caller, commands Commands) {
+func Serve(ctx context.Context, data home.Dir, e *engine.Engine, caller op.Caller, commands Commands) {
 	records, clock, log := e.Parts()
 	changes := records.Feed.Subscribe(feed.Slack)
 	defer changes.Close()
@@ -63,7 +65,7 @@ func Serve(ctx context.Context, e *engine.Engine, caller op.Caller, commands Com
 			}
 			continue
 		}
-		b := &bridge{store: records, clock: clock, log: log, caller: caller, commands: commands, id: setup.ID, botID: setup.BotID}
+		b := &bridge{store: records, clock: clock, log: log, caller: caller, commands: commands, data: data, id: setup.ID, botID: setup.BotID}
 		b.heard, b.refused = make(chan struct{}, 1), make(chan error, 1)
 		if err == nil {
 			err = b.serve(ctx, setup)
@@ -76,9 +78,10 @@ func Serve(ctx context.Context, e *engine.Engine, caller op.Caller, commands Com
 		if needsUser(err) {
 			state, wait = chat.Failed, 15*time.Minute
 		}
-		b.note(state, err)
+		noted := b.note(state, err)
 		changes.Take()
-		if now, err := records.Slack(); err != nil || now.ID == setup.ID {
+		// New tokens, or a test that passed, may have come before the Take. Either has changed the record.
+		if now, err := records.Slack(); err != nil || now.ID == setup.ID && (now.State == state || !noted) {
 			changes.Wait(ctx, clock, wait)
 		}
 	}
@@ -130,8 +133,8 @@ func (b *bridge) untilRefused(ctx context.Context) error {
 	}
 }
 
-// note stores how the connection stands, and logs a problem once.
-func (b *bridge) note(state chat.State, cause error) {
+// note stores how the connection stands, and reports whether it could. It logs a problem once.
+func (b *bridge) note(state chat.State, cause error) bool {
 	var problem string
 	if cause != nil {
 		problem = fault.From(cause).Message
@@ -149,6 +152,7 @@ func (b *bridge) note(state chat.State, cause error) {
 	if err != nil {
 		b.log.Error("cannot store the state of the connection to Slack", "error", err)
 	}
+	return err == nil
 }
 
 func (b *bridge) listen(ctx context.Context) error {

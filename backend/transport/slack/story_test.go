@@ -86,6 +86,7 @@ func TestARequestGoesFromMentionToAnswerThroughTrouble(t *testing.T) {
 	for text, times := range map[string]int{"session `": 1, "Green": 1, "Let me look": 0, "PATH=": 0} {
 		require.Equal(t, times, strings.Count(all.String(), text), "%s in %s", text, &all)
 	}
+	require.NotContains(t, all.String(), o.Sandbox.Dir)
 	require.NotRegexp(t, "delete everything|an aside", fmt.Sprint(o.Model.Requests()))
 	require.Len(t, o.sessions(), 1)
 	require.Empty(t, o.slack.Said(ignored))
@@ -97,13 +98,16 @@ func TestCommandsProjectsAndRepositories(t *testing.T) {
 	o := newOffice(t).open()
 	o.Model.On("the build", fakemodel.Say("It is fine."))
 	o.run("slack", "hear", teammate)
-	o.await(o.mention(teammate, "session list"), "needs the read grant")
-	o.await(o.mention(teammate, "status of the build?"), "needs the session:write grant")
+	o.await(o.mention(teammate, "session list"), "(session list): it needs the read grant. Switchboard's owner can give it")
+	o.await(o.mention(teammate, "status of the build?"), "(starting a session): it needs the session:write grant")
 	o.await(o.mention(owner, "Config instructions me “Don’t touch <http://main.py|main.py> &amp; co”"), "Don't touch main.py & co")
 	o.await(o.mention(owner, "config set me —effort high"), "high")
 	require.NotContains(t, o.run("config", "show"), "high (me)", "the owner's settings in Slack are not the user's")
 	o.await(o.mention(owner, "settings export x"), "not offered in chat")
-	o.await(o.slack.Say(owner, fakeslack.Direct, "", "config show"), "high (me)")
+	require.NotContains(t, o.await(o.slack.Say(owner, fakeslack.Direct, "", "config show"), "high (me)").Text, o.Sandbox.Dir)
+	for command, reply := range map[string]string{"status": "Triggers", "status --json": `"home":"[data folder]"`, "project list": "[api]"} {
+		require.NotContains(t, o.await(o.mention(owner, command), reply).Text, o.Sandbox.Dir)
+	}
 
 	thread := o.mention(owner, "status of the build?")
 	which := o.await(thread, "Which project")
@@ -111,6 +115,9 @@ func TestCommandsProjectsAndRepositories(t *testing.T) {
 	o.await(thread, "Only the person who asked")
 	o.reply(owner, thread, "nowhere")
 	o.await(thread, `There is no project "nowhere"`)
+	initial := stage.Do(t, o.Stage, api.GetProject, engine.Ref{ID: "api"}).ID[:1]
+	o.reply(owner, thread, initial)
+	o.await(thread, `There is no project "`+initial+`"`)
 	o.reply(owner, thread, fakeslack.Mention+"the api one")
 	o.await(thread, "Your request still waits")
 	o.reply(owner, thread, "acme/api")
