@@ -36,16 +36,16 @@ var (
 	buildApp = once(need(toBuildApp), buildFrontend, compileApp)
 )
 
-func cliPath() string { return executable("build/bin/switchboard") }
+func cliPath() string { return here.executable("build/bin/switchboard") }
 
 func appPath() string {
 	if runtime.GOOS == "darwin" {
 		return macBundle + "/MacOS/switchboard-desktop"
 	}
-	return executable("build/bin/switchboard-desktop")
+	return here.executable("build/bin/switchboard-desktop")
 }
 
-func linterPath() string { return executable(cacheDir + "/bin/golangci-lint") }
+func linterPath() string { return here.executable(cacheDir + "/bin/golangci-lint") }
 
 // binaries tells the tests, the demo and the bench which programs to run, so that none builds its own.
 func binaries() []string {

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 )
@@ -64,12 +63,5 @@ func handOver(cmd *exec.Cmd) error {
 func absolute(path string) string {
 	// Abs fails only without a working folder, and dispatch has entered one.
 	path, _ = filepath.Abs(path)
-	return path
-}
-
-func executable(path string) string {
-	if runtime.GOOS == "windows" {
-		return path + ".exe"
-	}
 	return path
 }

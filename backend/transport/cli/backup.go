@@ -16,7 +16,7 @@ import (
 
 // sectionsFlag adds --only, and returns the way to read it.
 func sectionsFlag(cmd *cobra.Command) func() ([]backup.SectionName, error) {
-	given := cmd.Flags().StringSlice("only", nil, "only these `SECTIONS`: settings, profiles, projects, pipelines, triggers")
+	given := cmd.Flags().StringSlice("only", nil, "only these `SECTIONS`: "+strings.Join(words(backup.Settings.Values()), ", "))
 	return func() (sections []backup.SectionName, err error) {
 		for _, word := range *given {
 			name, err := oneOf("--only", strings.TrimSpace(word), backup.Settings.Values()...)
@@ -36,7 +36,7 @@ type exported struct {
 
 func exportSettings() *cobra.Command {
 	var sections func() ([]backup.SectionName, error)
-	cmd := command("export FILE", "Write the settings, profiles, projects, pipelines and triggers to a file, without credentials", func(c *call) (done exported, err error) {
+	cmd := command("export FILE", "Write the settings, profiles, projects, pipelines, triggers and servers to a file, without credentials", func(c *call) (done exported, err error) {
 		var in engine.ExportSettings
 		if in.Sections, err = sections(); err != nil {
 			return done, err
@@ -149,7 +149,7 @@ func missingFolders(folders []backup.FolderMatch) string {
 
 func showPreview(p *printer, preview backup.ImportPreview) {
 	for _, section := range preview.Sections {
-		p.line("%s%s", strings.ToUpper(string(section.Name[:1]))+string(section.Name[1:]), only(section.Unchanged > 0, " ("+strconv.Itoa(section.Unchanged)+" unchanged)"))
+		p.line("%s%s", capital(section.Name), only(section.Unchanged > 0, " ("+strconv.Itoa(section.Unchanged)+" unchanged)"))
 		for _, change := range section.Changes {
 			paused := section.Name == backup.Triggers && slices.Contains([]backup.ChangeAction{backup.Added, backup.Changed}, change.Action)
 			p.line("  %-8s %s%s%s", change.Action, change.Name, only(paused, " (paused)"), only(change.Note != "", ". "+change.Note))

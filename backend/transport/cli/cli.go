@@ -99,7 +99,7 @@ func (c *call) root() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		text, _, _ := strings.Cut(err.Error(), ": strconv.")
-		return usage("%s%s.", strings.ToUpper(text[:1]), text[1:])
+		return usage("%s.", capital(text))
 	})
 	root.SetHelpCommand(help())
 	// A group runs only to refuse, and so has no usage line of its own.

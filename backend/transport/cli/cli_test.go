@@ -151,3 +151,9 @@ func TestATableFitsTheTerminal(t *testing.T) {
 		"mnopqrstuvwx  short              waiting\n", out.String())
 	require.Equal(t, 40, uniseg.StringWidth(strings.Split(out.String(), "\n")[2]))
 }
+
+func TestLessThanACentIsNotShownAsNothing(t *testing.T) {
+	for usd, want := range map[float64]string{0: "", 0.001: "$0.001", 0.00423: "$0.0042", 0.00999: "$0.01", 0.1: "$0.10", 12.345678: "$12.35"} {
+		require.Equal(t, want, dollars(usd))
+	}
+}

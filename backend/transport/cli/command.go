@@ -193,6 +193,17 @@ func (c *call) confirm(format string, args ...any) (bool, error) {
 	return answer == "y" || answer == "yes", nil
 }
 
+// agreed returns nil if --yes was given, or the person at the terminal says yes to what has just been shown.
+func (c *call) agreed(yes bool, question string) (err error) {
+	if !yes && c.person != nil {
+		yes, err = c.confirm("%s", question)
+	}
+	if err == nil && !yes {
+		err = fault.New(fault.Confirm, "Nothing was approved. Add --yes once you have read the above.")
+	}
+	return err
+}
+
 // orAdd names the flags that get past a refusal which only asks for confirmation.
 func orAdd(err error, way string) error {
 	if fault.Is(err, fault.Confirm) {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"switchboard/backend/api"
@@ -27,7 +25,7 @@ func commandFields(p project.Project) (fields []field) {
 			}
 			line = offered + "\n" + origin + ", " + standing
 		}
-		fields = append(fields, field{strings.ToUpper(string(name[:1])) + string(name[1:]), line})
+		fields = append(fields, field{capital(name), line})
 	}
 	return fields
 }

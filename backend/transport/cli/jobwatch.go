@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -22,6 +21,7 @@ import (
 	"switchboard/backend/home"
 	"switchboard/backend/job"
 	"switchboard/backend/job/plugin"
+	"switchboard/backend/op"
 	"switchboard/backend/principal"
 	"switchboard/backend/transport/httpapi"
 )
@@ -119,7 +119,7 @@ func followJobs(ctx context.Context, dir home.Dir, in engine.JobListener, absent
 	for said := false; ; said = true {
 		if client, err := httpapi.Dial(ctx, socket); err == nil {
 			err = client.Watch(ctx, func(batch feed.Batch) error {
-				if !batch.Reset && !slices.ContainsFunc(batch.Changes, func(c feed.Change) bool { return c.Topic == feed.Jobs || c.Topic == feed.Triggers }) {
+				if !op.Touches(batch, feed.Jobs, feed.Triggers) {
 					return nil
 				}
 				waiting, err := api.JobOffers.Call(ctx, client, in)

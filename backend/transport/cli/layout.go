@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -121,6 +122,14 @@ func only(condition bool, text string) string {
 
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
-func dollars(usd float64) string { return only(usd > 0, fmt.Sprintf("$%.2f", usd)) }
+// dollars is nothing for zero, and has two digits of an amount that is less than a cent.
+func dollars(usd float64) string {
+	if usd > 0 && usd < 0.01 {
+		return "$" + strings.TrimRight(fmt.Sprintf("%.*f", 1-int(math.Floor(math.Log10(usd))), usd), "0")
+	}
+	return only(usd > 0, fmt.Sprintf("$%.2f", usd))
+}
+
+func capital[T ~string](word T) string { return strings.ToUpper(string(word[:1])) + string(word[1:]) }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }

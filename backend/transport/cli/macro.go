@@ -92,11 +92,8 @@ func approveMacro() *cobra.Command {
 			return t, err
 		}
 		c.err.fields(macroFields(t.Draft)...)
-		if !yes && c.person != nil {
-			yes, err = c.confirm("Let these commands run?")
-		}
-		if err != nil || !yes {
-			return t, cmp.Or(err, fault.New(fault.Confirm, "Nothing was approved. Add --yes once you have read the commands above."))
+		if err := c.agreed(yes, "Let these commands run?"); err != nil {
+			return t, err
 		}
 		return do(c, api.ApproveMacro, engine.ApproveMacro{ID: t.ID, Steps: t.Steps})
 	}, func(p *printer, t trigger.Trigger) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -86,11 +85,8 @@ func approvePipeline() *cobra.Command {
 			return p, err
 		}
 		showPipeline(c.err, p)
-		if !yes && c.person != nil {
-			yes, err = c.confirm("Let these commands run?")
-		}
-		if err != nil || !yes {
-			return p, cmp.Or(err, fault.New(fault.Confirm, "Nothing was approved. Add --yes once you have read the commands above."))
+		if err := c.agreed(yes, "Let these commands run?"); err != nil {
+			return p, err
 		}
 		return do(c, api.SavePipeline, engine.SavePipeline{ID: p.ID, Definition: p.Definition})
 	}, func(p *printer, approved pipeline.Pipeline) { p.line("%s may run.", approved.Name) })

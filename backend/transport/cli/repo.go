@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -140,10 +139,7 @@ func (c *call) settleRepo(r engine.Onboarded, wait bool) (engine.Onboarded, erro
 		progress := repoProgress{printer: c.err}
 		id, warning := r.ID, r.Warning
 		err := c.Watch(c.ctx, func(batch feed.Batch) (err error) {
-			concerns := func(change feed.Change) bool {
-				return change.Topic == feed.Residents || change.Topic == feed.Projects || change.Topic == feed.Settings
-			}
-			if !batch.Reset && !slices.ContainsFunc(batch.Changes, concerns) {
+			if !op.Touches(batch, feed.Residents, feed.Projects, feed.Settings) {
 				return nil
 			}
 			if r, err = do(c, api.GetRepo, engine.RepoRef{Repo: id}); err != nil {
@@ -172,7 +168,7 @@ func offboardRepo() *cobra.Command {
 	cmd := command("offboard REPO", "Remove a repository's registration and residents; its checkout and sessions stay", func(c *call) (engine.RepoPlan, error) {
 		in.Repo = c.args[0]
 		return do(c, api.OffboardRepo, in)
-	}, showRepoPlan("Offboarded"))
+	}, showOffboarding)
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "only show the plan")
 	return cmd
 }
@@ -194,7 +190,7 @@ func rebuildRepo() *cobra.Command {
 		}
 		plan.State, plan.Disk = r.State, r.Disk
 		return plan, err
-	}, showRepoPlan("Rebuilding"))
+	}, showRebuild)
 	residentFlag(cmd, &in.Resident, "needed when there are several")
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "only show the plan")
 	waitFlag(cmd, &wait)

@@ -49,7 +49,7 @@ func showRepo(p *printer, r engine.Onboarded) {
 		if slices.Contains(r.Unapproved, name) {
 			line += "\nNot approved. Run `" + approveHint(r, name) + "`."
 		}
-		fields = append(fields, field{strings.ToUpper(string(name[:1])) + string(name[1:]), line})
+		fields = append(fields, field{capital(name), line})
 	}
 	fields = append(fields, field{"Residents", only(r.WarmResidents > 0, fmt.Sprintf("%d requested, %d registered", r.WarmResidents, len(r.Residents)))})
 	for _, each := range r.Residents {
@@ -91,21 +91,33 @@ func (p *repoProgress) show(r engine.Onboarded) {
 	}
 }
 
-func showRepoPlan(did string) func(*printer, engine.RepoPlan) {
-	return func(p *printer, plan engine.RepoPlan) {
-		if plan.DryRun {
-			p.line("A dry run: nothing was changed. The plan for %s:", plan.Repo)
-		} else {
-			p.line("%s %s:", did, plan.Repo)
-		}
-		for _, step := range plan.Steps {
-			p.line("  - %s", step)
-		}
-		p.line("Kept:")
-		for _, kept := range plan.Keeps {
-			p.line("  - %s", kept)
-		}
-		p.line("%s · %s · %s", plan.Repo, plan.State, plan.Disk.Text)
+// showOffboarding gives no state or disk for a repository that is gone from the list.
+func showOffboarding(p *printer, plan engine.RepoPlan) {
+	if showRepoPlan(p, plan, "Offboarded %s. This plan was carried out:"); plan.DryRun {
+		showPlanState(p, plan)
+	}
+}
+
+func showRebuild(p *printer, plan engine.RepoPlan) {
+	showRepoPlan(p, plan, "Rebuilding %s, by this plan:")
+	showPlanState(p, plan)
+}
+
+func showPlanState(p *printer, plan engine.RepoPlan) {
+	p.line("%s · %s · %s", plan.Repo, plan.State, plan.Disk.Text)
+}
+
+func showRepoPlan(p *printer, plan engine.RepoPlan, heading string) {
+	if plan.DryRun {
+		heading = "A dry run: nothing was changed. The plan for %s:"
+	}
+	p.line(heading, plan.Repo)
+	for _, step := range plan.Steps {
+		p.line("  - %s", step)
+	}
+	p.line("What stays:")
+	for _, kept := range plan.Keeps {
+		p.line("  - %s", kept)
 	}
 }
 

@@ -88,11 +88,8 @@ func approveServer() *cobra.Command {
 			return s, err
 		}
 		showServer(c.err, s)
-		if !yes && c.person != nil {
-			yes, err = c.confirm("Let Switchboard run or call this server?")
-		}
-		if err != nil || !yes {
-			return s, cmp.Or(err, fault.New(fault.Confirm, "Nothing was approved. Add --yes once you have read the above."))
+		if err := c.agreed(yes, "Let Switchboard run or call this server?"); err != nil {
+			return s, err
 		}
 		return do(c, api.ApproveServer, engine.ApproveServer{ID: s.ID, Digest: s.Digest})
 	}, func(p *printer, s engine.ServerDetail) { p.line("%s may run.", s.Name) })
@@ -115,10 +112,18 @@ func showServers(p *printer, all []engine.ServerDetail) {
 
 func showServer(p *printer, s engine.ServerDetail) {
 	rows := []field{{"Server", s.Name}, {"ID", s.ID}, {cmp.Or(only(s.URL != "", "Address"), "Command"), s.Target}, {"Folder", s.Dir}}
-	for kind, list := range [][]mcp.Variable{s.Env, s.Headers} {
-		for _, v := range list {
-			rows = append(rows, field{[]string{"Variable", "Header"}[kind], v.Name + cmp.Or(only(v.Secret, " (in the keyring)"), fmt.Sprintf(" = %q", v.Value))})
+	// Whether the keyring has a secret is not known without unlocking it. A server that awaits approval came with none.
+	describe := func(v mcp.Variable, flag string) string {
+		if !v.Secret {
+			return fmt.Sprintf("%s = %q", v.Name, v.Value)
 		}
+		return v.Name + " (a secret)" + only(!s.Approved, "\nIf you have not entered it here, give it on standard input to `switchboard server edit "+s.Name+" "+flag+"`.")
+	}
+	for _, v := range s.Env {
+		rows = append(rows, field{"Variable", describe(v, "--env "+v.Name+"=-")})
+	}
+	for _, v := range s.Headers {
+		rows = append(rows, field{"Header", describe(v, "--header "+v.Name+":-")})
 	}
 	p.fields(append(rows, field{"Client ID", s.ClientID}, field{"State", joined(", ", string(s.State), only(s.SignedIn, "signed in"), s.Mode, s.Protocol)},
 		field{"Problem", s.Problem}, field{"Triggers", strconv.Itoa(s.Listeners)}, field{"Last event", lastEvent(s)})...)

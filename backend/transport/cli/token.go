@@ -26,11 +26,7 @@ func tokenCommands() *cobra.Command {
 }
 
 func grantList(grants []op.Grant) string {
-	names := make([]string, len(grants))
-	for i, grant := range grants {
-		names[i] = string(grant)
-	}
-	return cmp.Or(strings.Join(names, ", "), "none")
+	return cmp.Or(strings.Join(words(grants), ", "), "none")
 }
 
 // grantFlag adds --grant, and returns what reads it.

@@ -7,16 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"switchboard/backend/source/card"
-	"switchboard/backend/source/comment"
-	"switchboard/backend/source/resource"
-
 	"github.com/spf13/cobra"
 
 	"switchboard/backend/api"
 	"switchboard/backend/engine"
 	"switchboard/backend/op"
 	"switchboard/backend/source"
+	"switchboard/backend/source/card"
+	"switchboard/backend/source/comment"
+	"switchboard/backend/source/resource"
 	"switchboard/backend/source/schedule"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
