@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -146,7 +147,10 @@ func TestWindowAttachesToServeAndTakesOverWhenItGoes(t *testing.T) {
 	app = u.open(desktop.Dark)
 	project := stage.Do(t, u.Stage, api.AddProject, engine.AddProject{Path: u.Checkout, Name: "Added through serve"})
 	u.see("", "Added through serve")
-	require.FileExists(t, filepath.Join(string(u.Home), "window.dark"), "the next launch starts dark")
+	require.Eventually(t, func() bool {
+		_, err := os.Stat(filepath.Join(string(u.Home), "window.dark"))
+		return err == nil
+	}, stage.Patience, 20*time.Millisecond, "the next launch starts dark")
 
 	// The test gets the lock first, so that the window is without an engine for long enough to be seen saying so.
 	u.must(app.Signal(syscall.SIGSTOP))
