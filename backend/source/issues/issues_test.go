@@ -312,6 +312,9 @@ func TestMyOwnLabelCanVouchForAStrangersIssue(t *testing.T) {
 	after(func() { relabel(p, n) })
 	require.True(t, trusted("trusting"))
 	require.False(t, trusted("a"))
+	p.Repo.Comment(n, fakegithub.Stranger, "Written while it waits.")
+	require.NotContains(t, p.Context("trusting", false).Text, "Written while it waits.", "the label vouches for the text alone")
+	require.Contains(t, p.Context("trusting", true).Text, "Written while it waits.")
 	after(func() { p.Repo.CloseIssue(n); p.Repo.Reopen(n) })
 	require.False(t, trusted("trusting"), "its author can reopen it with a new text")
 }

@@ -184,6 +184,6 @@ func (r *Reviews) quote(ctx context.Context, t *thread, part review) error {
 		comment.Body = fmt.Sprintf("In %s:\n%s\n%s", repolist.Line(comment.Path), strings.Join(lines, "\n"), comment.Body)
 		writings = append(writings, comment.writing)
 	}
-	t.opener = part.Author.Login
+	t.admitted = part.Author.Login
 	return t.add(ctx, writings)
 }

@@ -60,10 +60,11 @@ func Read(ctx context.Context, client *github.Client, about source.About, anyone
 	if err != nil {
 		return source.Context{}, err
 	}
-	t := thread{noun: d.noun(), anyone: anyone, trust: newTrust(client, about.Repo.Name)}
-	if about.TrustAuthor || about.Event.Distrust == "" {
-		t.opener = d.Text.Author.Login
-	} else {
+	t := thread{noun: d.noun(), anyone: anyone, author: d.Text.Author.Login, trust: newTrust(client, about.Repo.Name)}
+	// An event can be trusted while its author is not, as by the user's label. That covers no later comment.
+	if about.TrustAuthor {
+		t.admitted = t.author
+	} else if about.Event.Distrust != "" {
 		d.Text.Body = "[Left out: the " + t.noun + "’s text, by someone who is not known to be a collaborator.]"
 	}
 	t.write(fmt.Sprintf("%s\nOpened by @%s on %s\n\n%s", about.Event.Title, d.Text.author(),
@@ -86,9 +87,9 @@ func Read(ctx context.Context, client *github.Client, about source.About, anyone
 type thread struct {
 	noun   string
 	anyone bool
-	// opener is the author, if they are trusted.
-	opener string
-	trust  trust
+	// author is asked about however many others have been. admitted needs no asking.
+	author, admitted string
+	trust            trust
 
 	text                    strings.Builder
 	characters              int
@@ -124,9 +125,9 @@ func (t *thread) add(ctx context.Context, comments []writing) error {
 
 func (t *thread) admits(ctx context.Context, comment writing) (bool, error) {
 	switch {
-	case t.anyone, t.opener != "" && comment.Author.Login == t.opener:
+	case t.anyone, t.admitted != "" && comment.Author.Login == t.admitted:
 		return true, nil
-	case len(t.trust.asked) >= maxQuestions:
+	case len(t.trust.asked) >= maxQuestions && comment.Author.Login != t.author:
 		return t.trust.evident(comment), nil
 	}
 	return t.trust.check(ctx, comment)
