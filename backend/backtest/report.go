@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"slices"
 	"cmp"
 	"fmt"
 	"strings"
@@ -73,7 +74,7 @@ func Run(setup Setup, usual Usual, past source.Past, now time.Time) Backtest {
 	if setup.Draft.Starts() == session.StartsMacro {
 		setup.Takes = defaultMacro
 	}
-	r := Backtest{From: stamp.Of(past.From), To: stamp.Of(now), RanOut: past.RanOut, Assumed: append(assumed(setup, usual), past.Notes...)}
+	r := Backtest{From: stamp.Of(past.From), To: stamp.Of(now), RanOut: past.RanOut, Assumed: slices.Concat(past.Notes, assumed(setup, usual))}
 	r.Events = Replay(setup, past, r.To)
 	index := map[string]int{}
 	for at := past.From.Local(); len(r.Days) == 0 || r.Days[len(r.Days)-1].Date < dateOf(r.To); {

@@ -43,7 +43,7 @@ type Past struct {
 	// From is where the history that was read begins, and RanOut why that is later than was asked, if it is.
 	From   time.Time
 	RanOut string
-	// Notes say where history is known less well than the present.
+	// Notes say what in the filter may be mistyped, and where history is known less well than the present.
 	Notes []string
 	// Lapsed is Recheck, and Passed is Found.Passed, as they would have answered at a time. Either may be nil.
 	Lapsed, Passed func(e Event, at time.Time) string

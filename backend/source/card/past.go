@@ -52,9 +52,7 @@ func (s *Source) Past(ctx context.Context, back source.Retrospect) (source.Past,
 	if err != nil {
 		return source.Past{}, err
 	}
-	past, err := replay.Run(ctx, relabelled(ctx, replay, back.Watch()))
-	past.Lapsed = replay.Lapsed(label, assignee)
-	return past, err
+	return replay.Run(ctx, label, assignee, relabelled(ctx, replay, back.Watch()))
 }
 
 // Explain implements source.Explainer.

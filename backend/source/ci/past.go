@@ -88,6 +88,10 @@ func (s *Source) Past(ctx context.Context, back source.Retrospect) (source.Past,
 	if unread > 0 {
 		past.Notes = append(past.Notes, fmt.Sprintf("To save requests, only the last attempt counts for %s.", english.Plural(unread, "older re-run", "")))
 	}
+	branch := r.branch(back.Watch())
+	if !slices.ContainsFunc(runs, func(each run) bool { return each.Branch == branch && !each.UpdatedAt.Before(past.From) }) {
+		past.Notes = append(past.Notes, fmt.Sprintf("%s had no run on a branch named %s in that time.", r.state.Repo.Name, branch))
+	}
 	for _, name := range back.Watch().Filter.CI.Workflows {
 		if !slices.ContainsFunc(r.called, func(known string) bool { return strings.EqualFold(known, name) }) {
 			past.Notes = append(past.Notes, fmt.Sprintf("%s has no workflow named %s.", r.state.Repo.Name, name))

@@ -78,8 +78,9 @@ type happened struct {
 	Card *Card `json:"issue"`
 }
 
-// Run gives judge the life of each card that has changed, the last changed first, and collects the events.
-func (r *Replay) Run(ctx context.Context, judge func(Life) ([]source.Event, error)) (source.Past, error) {
+// Run gives judge the life of each card that has changed, the last changed first, and collects the events. label and
+// assignee are what the filter asks for, if anything.
+func (r *Replay) Run(ctx context.Context, label, assignee string, judge func(Life) ([]source.Event, error)) (source.Past, error) {
 	cards := map[int]*Card{}
 	entries, short, err := github.Chronicle[[]happened, happened]{
 		Address: r.Path("/issues/events?per_page=100"), Most: repolist.MostOfHistory,
@@ -113,10 +114,14 @@ func (r *Replay) Run(ctx context.Context, judge func(Life) ([]source.Event, erro
 	slices.SortStableFunc(past.Events, func(a, b source.Event) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(len(a.Subject), len(b.Subject)), cmp.Compare(a.Subject, b.Subject))
 	})
+	past.Lapsed = r.lapsed(label, assignee)
+	if len(past.Events) == 0 {
+		past.Notes, err = r.doubts(ctx, label, assignee)
+	}
 	if r.unasked {
 		past.Notes = append(past.Notes, "To save requests, GitHub was not asked about every author and pull request. An author who is not plainly a collaborator then counts as a stranger.")
 	}
-	return past, nil
+	return past, err
 }
 
 // gather sorts entries into lives, and returns their subjects.
@@ -203,8 +208,34 @@ func (r *Replay) Acquaint(ctx context.Context, c *Card, anyone bool) (err error)
 	return err
 }
 
-// Lapsed returns Recheck as it would have answered at a time, for a filter that asks for a label, an assignee or both.
-func (r *Replay) Lapsed(label, assignee string) func(source.Event, time.Time) string {
+// doubts says which of a filter's label and assignee may be mistyped.
+func (r *Replay) doubts(ctx context.Context, label, assignee string) (notes []string, err error) {
+	wanted, repo := rule{label: label, assignee: assignee}, r.Repository().Name
+	labelled, assigned := label == "", assignee == ""
+	for _, life := range r.lives {
+		for _, c := range life.Changes {
+			labelled, assigned = labelled || wanted.isLabel(c.Label), assigned || wanted.isAssignee(c.Assignee)
+		}
+	}
+	if !labelled {
+		// A refusal is not kept, so a label that the user makes next is found.
+		_, err = github.LookUp(ctx, r.back.Visit, "label/"+label, func(ctx context.Context) (github.Label, error) {
+			return r.Client.Label(ctx, repo, label)
+		})
+		if github.Gone(err) {
+			notes = append(notes, fmt.Sprintf("%s has no label named %s.", repo, label))
+		} else if err != nil && !errors.Is(err, github.ErrAllowance) {
+			return nil, err
+		}
+	}
+	if !assigned {
+		notes = append(notes, fmt.Sprintf("Nothing in %s was assigned to @%s in that time.", repo, assignee))
+	}
+	return notes, nil
+}
+
+// lapsed returns Recheck as it would have answered at a time, for a filter that asks for a label, an assignee or both.
+func (r *Replay) lapsed(label, assignee string) func(source.Event, time.Time) string {
 	return func(e source.Event, at time.Time) string {
 		life := r.lives[e.Subject]
 		made := slices.IndexFunc(life.Changes, func(c github.Change) bool { return c.At.After(at) })

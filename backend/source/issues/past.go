@@ -67,9 +67,7 @@ func (s *Source) Past(ctx context.Context, back source.Retrospect) (source.Past,
 	if err != nil {
 		return source.Past{}, err
 	}
-	past, err := t.Run(ctx, func(life Life) ([]source.Event, error) { return t.events(ctx, life) })
-	past.Lapsed = t.Lapsed(t.rule.label, t.rule.assignee)
-	return past, err
+	return t.Run(ctx, t.rule.label, t.rule.assignee, func(life Life) ([]source.Event, error) { return t.events(ctx, life) })
 }
 
 // Explain implements source.Explainer.
