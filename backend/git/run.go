@@ -184,16 +184,3 @@ func (h *head) Write(p []byte) (int, error) {
 	return n, nil
 }
 
-// Tail is a writer that keeps the last Limit bytes.
-type Tail struct {
-	Limit int
-	kept  []byte
-}
-
-func (t *Tail) Write(p []byte) (int, error) {
-	t.kept = append(t.kept, p...)
-	t.kept = t.kept[max(0, len(t.kept)-t.Limit):]
-	return len(p), nil
-}
-
-func (t *Tail) String() string { return strings.TrimSpace(strings.ToValidUTF8(string(t.kept), "")) }

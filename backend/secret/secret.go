@@ -2,6 +2,7 @@
 package secret
 
 import (
+	"slices"
 	"regexp"
 	"strings"
 )
@@ -13,11 +14,11 @@ const (
 )
 
 var (
-	secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY)(_BEDROCK)?$`)
+	secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|API_?KEY|(ACCESS|SECRET|PRIVATE)_KEY)(_BEDROCK)?$`)
 	// issued has the forms of Anthropic's keys and GitHub's and Slack's tokens, which may also come from a file or a keyring.
 	// They are apart so that each has a literal start, which is found quickly in megabytes of output.
 	issued = []*regexp.Regexp{regexp.MustCompile(`sk-ant-[\w-]{20,}`), regexp.MustCompile(`gh[opsur]_[A-Za-z0-9]{30,}`), regexp.MustCompile(`github_pat_\w{30,}`),
-		regexp.MustCompile(`xoxb-[\w-]{20,}`), regexp.MustCompile(`xapp-[\w-]{20,}`)}
+		regexp.MustCompile(`xox[bp]-[\w-]{20,}`), regexp.MustCompile(`xapp-[\w-]{20,}`)}
 )
 
 // Redactor returns a function that hides the credentials in env, and anything else in the form of one.
@@ -28,6 +29,8 @@ func Redactor(env []string) func(string) string {
 			values = append(values, value)
 		}
 	}
+	// Longest first, since hiding one that is a part of another would leave the rest of that.
+	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
 	return func(text string) string {
 		for _, value := range values {
 			text = strings.ReplaceAll(text, value, hidden)

@@ -59,6 +59,11 @@ func TestInstall(t *testing.T) {
 	require.True(t, strings.HasSuffix(out, "100000\nbroken"))
 	require.LessOrEqual(t, len(out), 16<<10)
 
+	t.Setenv("NPM_TOKEN", "made-up-token-of-a-registry")
+	out, err = Run(t.Context(), dir, `echo $NPM_TOKEN; printf '%16370s\n' done`, Patience)
+	require.NoError(t, err)
+	require.Equal(t, "done", out, "the end of a credential cannot be recognised")
+
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	_, err = Run(ctx, dir, "sleep 600", Patience)

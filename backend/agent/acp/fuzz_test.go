@@ -13,6 +13,7 @@ import (
 
 	"switchboard/backend/agent"
 	"switchboard/backend/agent/child"
+	"switchboard/backend/secret"
 )
 
 func FuzzStream(f *testing.F) {
@@ -108,4 +109,20 @@ func TestAlwaysIsNeverChosen(t *testing.T) {
 	always := []sdk.PermissionOption{{Kind: sdk.PermissionOptionKindAllowAlways, OptionId: "a"}, {Kind: sdk.PermissionOptionKindRejectAlways, OptionId: "r"}}
 	require.NotNil(t, outcome(always, true).Outcome.Cancelled)
 	require.NotNil(t, outcome(always, false).Outcome.Cancelled)
+}
+
+func TestACredentialInACallIsHidden(t *testing.T) {
+	r := &record{Session: "s", Inputs: map[string]stage{"": begun}, dir: t.TempDir()}
+	p := newProcess(agent.Launch{}, child.Workspace{Dir: "/repo", Real: "/repo"}, r, secret.Redactor([]string{"GH_TOKEN=made-up-token"}))
+	p.turn.working = true
+	p.takeUpdate([]byte(`{"method":"session/update","params":{"sessionId":"s","update":{"sessionUpdate":"tool_call",
+		"toolCallId":"a","title":"t","kind":"execute","status":"in_progress","rawInput":{"command":"login made-up-token"}}}}`))
+	p.outbox.Close()
+	var targets []string
+	p.outbox.Drain(func(event agent.Event) {
+		if called, ok := event.(agent.Called); ok {
+			targets = append(targets, called.Call.Target)
+		}
+	})
+	require.Equal(t, []string{"login [hidden]"}, targets)
 }

@@ -8,6 +8,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/agent/child"
 )
 
 // transcript is what it takes to turn an agent's updates into text, calls and to-dos.
@@ -130,7 +131,7 @@ func (p *process) announce(c *call) {
 	c.announced = true
 	close(c.whole)
 	if c.name != todoTool {
-		p.emit(agent.Called{Call: c.describe(p.workspace, p.home).Call})
+		p.emit(agent.Called{Call: child.Hidden(c.describe(p.workspace, p.home).Call, p.redact)})
 	}
 }
 

@@ -57,6 +57,16 @@ func Crash(program string, err error, stderr string) *agent.Failure {
 	return &agent.Failure{Cause: agent.CauseOther, Message: fmt.Sprintf("%s ended unexpectedly (%s).%s", program, how, stderr)}
 }
 
+// Hidden is a call for the transcript, without credentials. That of an ask stays whole, since the user allows exactly it.
+func Hidden(call agent.Call, redact func(string) string) agent.Call {
+	call.Target, call.Description, call.Input = redact(call.Target), redact(call.Description), redact(call.Input)
+	call.Edits = slices.Clone(call.Edits)
+	for i, edit := range call.Edits {
+		call.Edits[i] = agent.Edit{Old: redact(edit.Old), New: redact(edit.New)}
+	}
+	return call
+}
+
 // Fingerprint is an agent.Ask's.
 func Fingerprint(tool string, input any, dir string) string {
 	sum := sha256.Sum256([]byte(Canonical([]any{tool, input, dir})))

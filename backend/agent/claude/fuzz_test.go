@@ -24,7 +24,7 @@ func FuzzOutput(f *testing.F) {
 {"type":"result","is_error":true}
 {"type":"system","subtype":"session_state_changed","state":"idle"}`)
 	f.Fuzz(func(t *testing.T, output string) {
-		p := newProcess(newConn("claude", nil, "/repo"), workspace{child.Workspace{Dir: "/repo", Real: "/repo"}}, agent.ModeDefault, func() {})
+		p := unstarted()
 		stdout := child.Lines{Take: func(line []byte) {
 			if m, ok := decode(line); ok {
 				p.receive(m)
@@ -83,4 +83,40 @@ func TestFingerprint(t *testing.T) {
 	require.NotEqual(t, base, fingerprint("Bash", `{"command":"make","timeout":9007199254740992}`, "/repo/sub"))
 	require.NotEqual(t, base, fingerprint("PowerShell", `{"command":"make","timeout":9007199254740992}`, "/repo"))
 	require.NotEqual(t, fingerprint("mcp__a__b", `{"description":"a"}`, "/repo"), fingerprint("mcp__a__b", `{"description":"b"}`, "/repo"))
+}
+
+// heard gives a process lines of claude's, and returns the events that they make.
+func heard(t *testing.T, p *process, lines ...string) (events []agent.Event) {
+	t.Helper()
+	for _, line := range lines {
+		m, ok := decode([]byte(line))
+		require.True(t, ok, line)
+		p.receive(m)
+	}
+	p.outbox.Close()
+	p.outbox.Drain(func(event agent.Event) { events = append(events, event) })
+	return events
+}
+
+func unstarted(env ...string) *process {
+	return newProcess(newConn("claude", env, "/repo"), workspace{child.Workspace{Dir: "/repo", Real: "/repo"}}, agent.ModeDefault, func() {})
+}
+
+func TestATurnEndsIfTheInputThatItWaitedForStartsNothing(t *testing.T) {
+	const id = "7f9c24e8-3b12-4fef-91e0-56a2d5a246ec"
+	p := unstarted()
+	require.NoError(t, p.Send(agent.Input{ID: id, Text: "Answered before the restart"}))
+	require.Contains(t, heard(t, p,
+		`{"type":"system","subtype":"session_state_changed","state":"running"}`,
+		`{"type":"system","subtype":"session_state_changed","state":"idle"}`,
+		`{"type":"command_lifecycle","command_uuid":"`+id+`","state":"completed"}`,
+	), agent.TurnEnded{})
+}
+
+func TestACredentialInACallIsHidden(t *testing.T) {
+	told := fmt.Sprint(heard(t, unstarted("GH_TOKEN=made-up-token"), `{"type":"assistant","message":{"content":[
+		{"type":"tool_use","name":"Bash","input":{"command":"login made-up-token","description":"Use made-up-token","more":"made-up-token"}},
+		{"type":"tool_use","name":"Edit","input":{"old_string":"made-up-token","new_string":"A=made-up-token"}}]}}`))
+	require.Contains(t, told, "login [hidden]")
+	require.NotContains(t, told, "made-up-token")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/agent/child"
 )
 
 // transcript is what it takes to turn claude's messages into text, calls and to-dos.
@@ -89,7 +90,7 @@ func (p *process) said(m message) {
 		case b.Name == questionTool, b.Name == planTool, b.Name == verdictTool:
 			p.transcript.todos[b.ID] = nil
 		case b.Name != "TodoWrite":
-			p.emit(agent.Called{Parent: m.Parent, Call: describe(p.workspace, b.ID, b.Name, b.Input)})
+			p.emit(agent.Called{Parent: m.Parent, Call: child.Hidden(describe(p.workspace, b.ID, b.Name, b.Input), p.conn.redact)})
 		case m.Parent == "":
 			p.transcript.todos[b.ID] = parseTodos(b.Input)
 		default:
