@@ -1,9 +1,9 @@
 package backtest
 
 import (
-	"slices"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 

@@ -183,4 +183,3 @@ func (h *head) Write(p []byte) (int, error) {
 	h.kept.Write(p)
 	return n, nil
 }
-

@@ -2,8 +2,8 @@
 package secret
 
 import (
-	"slices"
 	"regexp"
+	"slices"
 	"strings"
 )
 
