@@ -113,9 +113,14 @@ func (p *process) system(m message) {
 func (p *process) lifecycle(m message) {
 	switch m.State {
 	case "queued":
-	// An input that the transcript already holds is completed without having started.
-	case "started", "completed":
+	case "started":
 		p.accept(m.CommandID)
+	case "completed":
+		// An input that the transcript already holds is completed without having started, and no idle state follows.
+		if p.pending[m.CommandID] {
+			p.accept(m.CommandID)
+			p.finish()
+		}
 	default:
 		if p.pending[m.CommandID] {
 			p.accept(m.CommandID)
