@@ -69,6 +69,7 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 	watch := look.Watches[0]
 	s.mu.Lock()
 	m := s.triggers[watch.TriggerID]
+	s.triggers[watch.TriggerID] = memory{mode: m.mode}
 	s.mu.Unlock()
 	found, err := s.look(ctx, look, watch, &m)
 	if err != nil {
@@ -84,6 +85,10 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// A Reread that came during this look is for the next.
+	if s.triggers[watch.TriggerID].urgent {
+		m = memory{urgent: true, mode: m.mode}
+	}
 	s.triggers[watch.TriggerID] = m
 	return found, err
 }

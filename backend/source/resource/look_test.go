@@ -278,3 +278,26 @@ func TestAFilterFiresOncePerRiseWhateverTroubleComesBetween(t *testing.T) {
 	s.take(one, unreadable, true)
 	require.False(t, s.take(one, reading{mark: isTrue}, false), "the first read is only a baseline, however late")
 }
+
+func TestCheckNowDuringALookIsNotLost(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, mcpserve.Options{NoPush: true})
+	r.SetQuietly(one, "a")
+	w := r.watch(one, "")
+	r.SetQuietly(one, "b")
+	r.source.Reread(w.watch.TriggerID)
+	found, err := r.source.Look(t.Context(), source.Look{
+		Watches: []source.Watch{w.watch}, State: w.state, Now: r.clock.Now(),
+		// This is asked once the look has read the resource.
+		Known: func(id, _ string) bool {
+			r.SetQuietly(one, "c")
+			r.source.Reread(id)
+			return false
+		},
+	})
+	require.NoError(t, err)
+	w.state = found.State
+	require.Equal(t, []string{one + "#2"}, w.look())
+	r.SetQuietly(one, "d")
+	require.Empty(t, w.look(), "it counts once")
+}
