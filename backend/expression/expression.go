@@ -86,7 +86,9 @@ func (p *Program[E]) spend(...any) (any, error) {
 }
 
 // Uses reports whether the expression names a part of the environment, so that one that is dear need not be made.
-func (p *Program[E]) Uses(name string) bool { return slices.Contains(p.names, name) }
+func (p *Program[E]) Uses(name string) bool {
+	return slices.Contains(p.names, name) || slices.Contains(p.names, "$env")
+}
 
 // Holds runs the expression. An error, which is an Invalid fault, means unknown: neither true nor false.
 func (p *Program[E]) Holds(env E) (bool, error) {

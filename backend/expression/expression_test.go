@@ -55,3 +55,9 @@ func TestARunIsTrueFalseOrUnknown(t *testing.T) {
 	require.True(t, p.Uses("json"))
 	require.False(t, p.Uses("text"))
 }
+
+func TestTheWholeEnvironmentUsesEveryPart(t *testing.T) {
+	p, err := Bool("", `$env["text"] != "stop"`, scope{})
+	require.NoError(t, err)
+	require.True(t, p.Uses("text"))
+}
