@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -13,7 +14,7 @@ import (
 
 func TestTheBrowserInheritsNoPipe(t *testing.T) {
 	dir := t.TempDir()
-	script := "#!/bin/sh\ncd \"$(dirname \"$0\")\"; { echo \"$1\"; ls -l /proc/$$/fd; } > opened\n"
+	script := "#!/bin/sh\ncd \"$(dirname \"$0\")\"; { echo \"$1\"; ls -l /proc/$$/fd; } > new; mv new opened\n"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "xdg-open"), []byte(script), 0o700))
 	t.Setenv("PATH", dir+":/usr/bin:/bin")
 	ends := make([]int, 2)
@@ -22,8 +23,11 @@ func TestTheBrowserInheritsNoPipe(t *testing.T) {
 	defer syscall.Close(ends[1])
 
 	require.NoError(t, launcher.Browser(t.Context(), "https://example.com/a~b"))
-	opened, err := os.ReadFile(filepath.Join(dir, "opened"))
-	require.NoError(t, err)
+	var opened []byte
+	require.Eventually(t, func() bool {
+		opened, _ = os.ReadFile(filepath.Join(dir, "opened"))
+		return opened != nil
+	}, time.Minute, 5*time.Millisecond)
 	require.Contains(t, string(opened), "https://example.com/a~b\n")
 	require.NotContains(t, string(opened), "pipe:")
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"time"
 
 	"github.com/jonboulle/clockwork"
-	psutil "github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/require"
 
 	"switchboard/backend/fault"
@@ -76,27 +74,30 @@ func npmServer(name string) string {
 	return sandbox.Package("@modelcontextprotocol", name, "dist", "index.js")
 }
 
-// onLoopback is preloaded because server-everything listens on every interface.
-const onLoopback = `const { Server } = require("node:net"), listen = Server.prototype.listen;
-Server.prototype.listen = function (port, ...rest) { return listen.call(this, Number(port), "127.0.0.1", ...rest); };`
+// onLoopback is preloaded because server-everything listens on every interface. It takes a free port itself,
+// since one that was free a moment ago may be another test's by the time that node has started.
+const onLoopback = `const { Server } = require("node:net"), fs = require("node:fs"), listen = Server.prototype.listen;
+Server.prototype.listen = function (_, ...rest) {
+  this.once("listening", () => fs.writeFileSync(__dirname + "/port", String(this.address().port)));
+  return listen.call(this, 0, "127.0.0.1", ...rest);
+};`
 
 // everythingAt runs server-everything over HTTP, and returns its address and a way to kill it.
 func everythingAt(t *testing.T, transport, path string) (string, func()) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, free.Close())
-	address, preload := free.Addr().String(), filepath.Join(t.TempDir(), "loopback.cjs")
+	dir := t.TempDir()
+	preload := filepath.Join(dir, "loopback.cjs")
 	require.NoError(t, os.WriteFile(preload, []byte(onLoopback), 0o600))
 	ctx, stop := context.WithCancel(context.Background())
 	cmd := proc.Command(ctx, "node", "-r", preload, npmServer("server-everything"), transport)
-	cmd.Env = []string{"HOME=" + t.TempDir(), "PORT=" + strings.TrimPrefix(address, "127.0.0.1:")}
+	cmd.Env = []string{"HOME=" + dir}
 	t.Cleanup(func() { stop(); _ = cmd.Wait() })
 	require.NoError(t, cmd.Start())
+	var port []byte
 	require.Eventually(t, func() bool {
-		c, err := net.Dial("tcp", address)
-		return err == nil && c.Close() == nil
+		port, _ = os.ReadFile(filepath.Join(dir, "port"))
+		return len(port) > 0
 	}, patience, 20*time.Millisecond)
-	return "http://" + address + path, func() { _ = cmd.Process.Kill() }
+	return "http://127.0.0.1:" + string(port) + path, func() { _ = cmd.Process.Kill() }
 }
 
 func TestServerEverythingOnEachTransport(t *testing.T) {
@@ -151,9 +152,7 @@ func TestServerMemoryIsKilledAndComesBackAndItsTreeEnds(t *testing.T) {
 		require.NoError(t, err)
 		pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
 		require.NoError(t, err)
-		born, err := (&psutil.Process{Pid: int32(pid)}).CreateTime()
-		require.NoError(t, err)
-		return proc.Identity{PID: pid, Born: born}
+		return proc.Identify(pid)
 	}
 	require.True(t, h.take(graph).Pushed)
 	require.Empty(t, h.take(graph).Dirty)

@@ -95,6 +95,9 @@ func TestCancelEndsTheTree(t *testing.T) {
 }
 
 func TestCancelAsksPolitelyFirst(t *testing.T) {
+	// A busy machine may keep the shell waiting for longer than the other tests' grace.
+	defer func(usual time.Duration) { grace = usual }(grace)
+	grace = 10 * time.Second
 	ctx, cancel := context.WithCancel(t.Context())
 	cmd := Shell(ctx, "trap ': > saved; exit' TERM; sleep 60 & echo $!; wait")
 	cmd.Dir = t.TempDir()

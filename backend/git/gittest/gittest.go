@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -43,6 +44,9 @@ func Sh(tb testing.TB, dir, script string, args ...string) string {
 // Write makes files and their folders in dir. Those that start with "#!" are executable.
 func Write(tb testing.TB, dir string, files map[string]string) {
 	tb.Helper()
+	// A process that another test forks meanwhile would inherit an open script and make it busy.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	for name, content := range files {
 		path, mode := filepath.Join(dir, name), os.FileMode(0o600)
 		if strings.HasPrefix(content, "#!") {

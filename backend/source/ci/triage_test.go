@@ -49,6 +49,7 @@ Step: Run make test
 	noStep := ci.New(p.Rewriting(func(_ string, body []byte) []byte {
 		return []byte(strings.ReplaceAll(string(body), `"steps":`, `"other":`))
 	}))
+	noStep.SetGrace(time.Minute)
 	require.Contains(t, text(noStep), "Job: test\nInfrastructure failure: no step failed.")
 
 	// The logs wait for no answer of the triage's.

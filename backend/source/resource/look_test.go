@@ -192,11 +192,11 @@ func TestASignOfLifeIsAskedEachMinuteAndAnIdleConnectionIsLetGo(t *testing.T) {
 		require.Empty(t, w.check())
 		require.Equal(t, mcp.Connected, r.status().State)
 		r.hub.Keep(nil)
-		asked = r.Requests(method)
-		r.clock.Advance(time.Minute)
-		r.until(func() bool { return r.Requests(method) > asked || r.status().State == mcp.Idle })
 		r.until(func() bool {
-			r.clock.Advance(200 * time.Millisecond)
+			// A step is shorter than the limit of a request that begins just before it.
+			if !r.asking() {
+				r.clock.Advance(10 * time.Second)
+			}
 			return r.status().State == mcp.Idle
 		})
 	})

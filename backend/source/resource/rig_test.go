@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"context"
 	"encoding/json"
 	"testing"
 	"time"
@@ -61,6 +62,13 @@ func (r *rig) status() mcp.Status { return r.hub.Status(r.record) }
 func (r *rig) until(holds func() bool) {
 	r.t.Helper()
 	require.Eventually(r.t, holds, patience, time.Millisecond)
+}
+
+// asking reports whether a request's limit waits on the clock, beside the connection's pulse.
+func (r *rig) asking() bool {
+	now, cancel := context.WithCancel(r.t.Context())
+	cancel()
+	return r.clock.BlockUntilContext(now, 2) == nil
 }
 
 // watcher is one trigger.
