@@ -21,8 +21,8 @@ func FastForward(ctx context.Context, dir, branch, sha string) (moved bool, err 
 	if current != branch {
 		return false, fault.New(fault.Conflict, "The worktree is no longer on %s.", branch)
 	}
-	err = git.Command{Dir: dir, Timeout: git.Slow, Args: []string{
-		"-c", "advice.diverging=false", "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", sha,
+	err = git.Command{Dir: dir, Timeout: git.Slow, Config: []string{"advice.diverging=false"}, Args: []string{
+		"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", sha,
 	}}.Run(ctx)
 	if failed, refused := errors.AsType[*git.Error](err); refused {
 		return false, fault.New(fault.Conflict, "git said: %s", failed.Reason)

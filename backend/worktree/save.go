@@ -87,7 +87,8 @@ func (r *record) save(ctx context.Context) (Saved, error) {
 	if r.Phase != absent && r.occupied() {
 		return Saved{}, r.foreign()
 	}
-	inUse := (r.Phase == ready || r.Phase == refilling) && len(r.admins()) > 0
+	// git's folders may fail to be listed, which must not make files that are there pass for saved.
+	inUse := r.Phase == ready && !vacant(r.Path) || (r.Phase == ready || r.Phase == refilling) && len(r.admins()) > 0
 	if inUse && (r.Phase == refilling || !r.linked()) {
 		if err := r.build(ctx, Spec{}); err != nil {
 			return Saved{}, err

@@ -105,7 +105,7 @@ func (r *record) rest(ctx context.Context) (err error) {
 
 // status sums up a worktree's commit, and which files differ from it.
 func status(ctx context.Context, dir string) (string, error) {
-	out, err := git.Run(ctx, dir, "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=normal", "--ignore-submodules=none")
+	out, err := git.Run(ctx, dir, "status", "--porcelain=v2", "--branch", "--untracked-files=normal", "--ignore-submodules=none")
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(out))), err
 }
 
