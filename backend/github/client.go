@@ -65,6 +65,12 @@ func (c *Client) Get(ctx context.Context, address, etag string, into any) (Answe
 	return c.call(ctx, request{method: http.MethodGet, address: address, etag: etag}, into)
 }
 
+// GetAside is Get for a few extras that nothing may wait behind. It holds no lane.
+func (c *Client) GetAside(ctx context.Context, address string, into any) error {
+	_, err := c.callNow(ctx, request{method: http.MethodGet, address: address}, into)
+	return err
+}
+
 // Walk gives visit each page from address on, until the list ends or visit returns false.
 func Walk[Page any](ctx context.Context, c *Client, address string, visit func(Page) bool) error {
 	for address != "" {
@@ -140,6 +146,10 @@ func (c *Client) call(ctx context.Context, r request, into any) (Answer, error) 
 		return Answer{}, err
 	}
 	defer queue.leave()
+	return c.callNow(ctx, r, into)
+}
+
+func (c *Client) callNow(ctx context.Context, r request, into any) (Answer, error) {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	answer, err := c.exchange(limited, r, into)

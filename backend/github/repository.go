@@ -104,63 +104,19 @@ func (c *Client) CanPush(ctx context.Context, repo, login string) (bool, error) 
 	return access.Permission == "write" || access.Permission == "admin", err
 }
 
-// PullRequest is an open pull request.
-type PullRequest struct {
-	Number int    `json:"number"`
-	URL    string `json:"html_url"`
+// Label finds one of a repository's labels, in any letter case.
+func (c *Client) Label(ctx context.Context, repo, name string) (label Label, err error) {
+	_, err = c.Get(ctx, RepoPath(repo)+"/labels/"+url.PathEscape(name), "", &label)
+	return label, err
 }
 
-// NewPullRequest is a pull request to open.
-type NewPullRequest struct {
-	Title string `json:"title"`
-	Body  string `json:"body"`
-	// Head is a branch of the repository, or owner:branch for one in a fork.
-	Head string `json:"head"`
-	Base string `json:"base"`
-}
-
-// FindPullRequest returns the open pull request from head, which is a branch or owner:branch, or nil.
-func (c *Client) FindPullRequest(ctx context.Context, repo, head string) (*PullRequest, error) {
-	// The filter needs the owner's present name.
-	current, err := c.Repository(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
-	return c.openPullRequest(ctx, current.Name, head)
-}
-
-func (c *Client) openPullRequest(ctx context.Context, repo, head string) (*PullRequest, error) {
-	// GitHub ignores a head that has no owner, and lists every pull request.
-	if !strings.Contains(head, ":") {
-		owner, _, _ := strings.Cut(repo, "/")
-		head = owner + ":" + head
-	}
-	var open []PullRequest
-	_, err := c.Get(ctx, RepoPath(repo)+"/pulls?state=open&head="+url.QueryEscape(head), "", &open)
-	if err != nil || len(open) == 0 {
-		return nil, err
-	}
-	return &open[0], nil
-}
-
-// CreatePullRequest opens a pull request, or returns the one that is already open from the same head.
-func (c *Client) CreatePullRequest(ctx context.Context, repo string, draft NewPullRequest) (*PullRequest, error) {
-	// A write to a former name may be redirected in a way that cannot be followed.
-	current, err := c.Repository(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
-	if open, err := c.openPullRequest(ctx, current.Name, draft.Head); open != nil || err != nil {
-		return open, err
-	}
-	var created PullRequest
-	err = c.write(ctx, http.MethodPost, RepoPath(current.Name)+"/pulls", draft, &created)
-	if err == nil {
-		return &created, nil
-	}
-	// Someone may have opened it in between, or only the answer was lost.
-	if open, _ := c.openPullRequest(ctx, current.Name, draft.Head); open != nil {
-		return open, nil
-	}
-	return nil, err
+// Labels lists the names of a repository's labels.
+func (c *Client) Labels(ctx context.Context, repo string) (names []string, err error) {
+	err = Walk(ctx, c, RepoPath(repo)+"/labels?per_page=100", func(page []Label) bool {
+		for _, label := range page {
+			names = append(names, label.Name)
+		}
+		return true
+	})
+	return names, err
 }

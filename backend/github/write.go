@@ -118,20 +118,3 @@ func (c *Client) Comment(ctx context.Context, issue Issue, text string) (id int6
 	err = c.write(ctx, http.MethodPost, IssuePath(issue.Repo, issue.Number)+"/comments", map[string]string{"body": text}, &made)
 	return made.ID, made.URL, err
 }
-
-// Label finds one of a repository's labels, in any letter case.
-func (c *Client) Label(ctx context.Context, repo, name string) (label Label, err error) {
-	_, err = c.Get(ctx, RepoPath(repo)+"/labels/"+url.PathEscape(name), "", &label)
-	return label, err
-}
-
-// Labels lists the names of a repository's labels.
-func (c *Client) Labels(ctx context.Context, repo string) (names []string, err error) {
-	err = Walk(ctx, c, RepoPath(repo)+"/labels?per_page=100", func(page []Label) bool {
-		for _, label := range page {
-			names = append(names, label.Name)
-		}
-		return true
-	})
-	return names, err
-}

@@ -20,3 +20,9 @@ func (id Identity) Alive() bool {
 	now, ok := inspect(id.PID)
 	return ok && !now.dead && id.same(now.Identity)
 }
+
+// Identify names the process that has a pid now. If there is none, the result is never alive.
+func Identify(pid int) Identity {
+	now, _ := inspect(pid)
+	return now.Identity
+}

@@ -39,6 +39,41 @@ type IssuesFilter struct {
 	TrustMyLabel bool `json:"trustMyLabel,omitzero"`
 }
 
+// CardFilter picks cards that move to a status, or that get a label. Exactly one of Status and Label is set.
+type CardFilter struct {
+	// Board is OWNER/NUMBER, and goes with Status.
+	Board  string `json:"board,omitzero"`
+	Status string `json:"status,omitzero"`
+	// StatusID is GitHub's, and outlasts a change of the status's name. It is filled in when the trigger is saved.
+	StatusID string `json:"statusId,omitzero"`
+	Label    string `json:"label,omitzero"`
+	// Mine is Cards assigned to me.
+	Mine bool `json:"mine"`
+	// Anyone turns Only from collaborators off.
+	Anyone bool `json:"anyone"`
+}
+
+// CommentFilter picks the user's own comments that say "/claude NAME".
+type CommentFilter struct {
+	// Name is always the trigger's own.
+	Name string `json:"name"`
+	// Mine is Cards assigned to me.
+	Mine bool `json:"mine"`
+	// Anyone turns Only from collaborators off.
+	Anyone bool `json:"anyone"`
+}
+
+// MCPFilter picks changes of the resources of one MCP server.
+type MCPFilter struct {
+	Server string `json:"server"`
+	// Resource is an address, or a pattern with * in it.
+	Resource string `json:"resource"`
+	// Expression, if there is one, narrows the changes to those that make it true.
+	Expression string `json:"expression"`
+	// EverySeconds is the pause between reads of a server that does not push. Zero is a minute.
+	EverySeconds int `json:"everySeconds,omitzero"`
+}
+
 // Repeat is how often a schedule comes due.
 type Repeat string
 

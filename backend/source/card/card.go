@@ -45,15 +45,6 @@ type state struct {
 	Columns map[string]*column `json:"columns,omitempty"`
 }
 
-// entry is one of the repository's issue events.
-type entry struct {
-	github.Change
-	Card *issues.Card `json:"issue"`
-}
-
-// Stamp implements repolist.Entry.
-func (e entry) Stamp() (int64, time.Time) { return e.ID, e.At }
-
 // reading is one look.
 type reading struct {
 	*repolist.Reading
@@ -73,7 +64,7 @@ type reading struct {
 func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, error) {
 	st := repolist.Decode[state](look)
 	before := st.Repo.ID
-	var first []entry
+	var first []issues.Entry
 	opened, err := s.list.Open(ctx, look, &st.Position, false, &first)
 	if err != nil {
 		return source.Found{}, err
@@ -86,7 +77,7 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 		movers: map[int]github.Change{}, items: map[int][]github.Item{}, asked: map[string]bool{},
 		events: map[string][]source.Event{}, unfit: map[string]string{}, troubles: map[string]string{},
 	}
-	if err := repolist.Follow(ctx, opened, &st.Cursor, first, func(e entry, fresh bool) error { return r.judge(ctx, e, fresh) }); err != nil {
+	if err := repolist.Follow(ctx, opened, &st.Cursor, first, func(e issues.Entry, fresh bool) error { return r.judge(ctx, e, fresh) }); err != nil {
 		return source.Found{}, err
 	}
 	if st.Columns, err = r.readColumns(ctx, st.Columns); err != nil {
@@ -97,7 +88,7 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 	return found, err
 }
 
-func (r *reading) judge(ctx context.Context, e entry, fresh bool) error {
+func (r *reading) judge(ctx context.Context, e issues.Entry, fresh bool) error {
 	if e.Card == nil {
 		return nil
 	}
@@ -127,7 +118,7 @@ func (r *reading) judge(ctx context.Context, e entry, fresh bool) error {
 }
 
 // ownLabel reads the card's history only if this computer has ever put that label on it.
-func (r *reading) ownLabel(ctx context.Context, e entry) (bool, error) {
+func (r *reading) ownLabel(ctx context.Context, e issues.Entry) (bool, error) {
 	edits, err := r.Edits(r.cards.Subject(e.Card.Number))
 	if err != nil || !slices.ContainsFunc(edits, func(edit github.Edit) bool { return e.ID > edit.After && edit.Covers(e.Event, e.Label.Name, e.At) }) {
 		return false, err

@@ -27,7 +27,7 @@ func relabelled(ctx context.Context, replay *issues.Replay, watch source.Watch) 
 			if err := replay.Acquaint(ctx, then, watch.Filter.Card.Anyone); err != nil {
 				return nil, err
 			}
-			if err := r.judge(ctx, entry{change, then}, true); err != nil {
+			if err := r.judge(ctx, issues.Entry{Change: change, Card: then}, true); err != nil {
 				return nil, err
 			}
 		}

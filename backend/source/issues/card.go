@@ -47,6 +47,15 @@ func (c *Card) HasLabel(name string) bool {
 	return slices.ContainsFunc(c.Labels, rule{label: name}.isLabel)
 }
 
+// Entry is one of a repository's issue events.
+type Entry struct {
+	github.Change
+	Card *Card `json:"issue"`
+}
+
+// Stamp implements repolist.Entry.
+func (e Entry) Stamp() (int64, time.Time) { return e.ID, e.At }
+
 // Cards makes the events of one repository's cards, with the subjects and the trust that its issues have.
 type Cards struct {
 	identity string
@@ -123,7 +132,6 @@ func (cs Cards) event(ctx context.Context, c *Card, anyone, ask bool) (event sou
 	trusted := anyone || cs.trust.evident(c.writing)
 	if !trusted && ask {
 		if trusted, err = cs.trust.check(ctx, c.writing); err != nil {
-			delete(cs.trust.asked, c.Author.Login)
 			return event, err
 		}
 	}

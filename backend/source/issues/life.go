@@ -72,21 +72,15 @@ func NewReplay(ctx context.Context, back source.Retrospect) (*Replay, error) {
 	return &Replay{Reading: opened, Cards: NewCards(opened.Client, back.Repo.Host, opened.Repository()), back: back, lives: map[string]Life{}}, err
 }
 
-// happened is one of the repository's issue events.
-type happened struct {
-	github.Change
-	Card *Card `json:"issue"`
-}
-
 // Run gives judge the life of each card that has changed, the last changed first, and collects the events. label and
 // assignee are what the filter asks for, if anything.
 func (r *Replay) Run(ctx context.Context, label, assignee string, judge func(Life) ([]source.Event, error)) (source.Past, error) {
 	cards := map[int]*Card{}
-	entries, short, err := github.Chronicle[[]happened, happened]{
+	entries, short, err := github.Chronicle[[]Entry, Entry]{
 		Address: r.Path("/issues/events?per_page=100"), Most: repolist.MostOfHistory,
-		Stamp: func(h happened) (int64, time.Time) { return h.ID, h.At },
+		Stamp: Entry.Stamp,
 		// Every entry brings its whole card, of which one copy is enough.
-		Entries: func(page []happened) []happened {
+		Entries: func(page []Entry) []Entry {
 			for i, h := range page {
 				if h.Card != nil {
 					cards[h.Card.Number] = cmp.Or(cards[h.Card.Number], h.Card)
@@ -125,7 +119,7 @@ func (r *Replay) Run(ctx context.Context, label, assignee string, judge func(Lif
 }
 
 // gather sorts entries into lives, and returns their subjects.
-func (r *Replay) gather(entries []happened, from time.Time) (subjects []string) {
+func (r *Replay) gather(entries []Entry, from time.Time) (subjects []string) {
 	for _, h := range entries {
 		if h.Card == nil || h.At.Before(from) {
 			continue

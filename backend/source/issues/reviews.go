@@ -65,16 +65,7 @@ func (r *Reviews) Trusted(ctx context.Context, login string) (bool, error) {
 	if err != nil || strings.EqualFold(login, me) {
 		return err == nil, err
 	}
-	return r.check(ctx, writing{Author: user{Login: login}})
-}
-
-// check forgets a question that failed, since the answers are kept from look to look.
-func (r *Reviews) check(ctx context.Context, w writing) (bool, error) {
-	trusted, err := r.trust.check(ctx, w)
-	if err != nil {
-		delete(r.trust.asked, w.Author.Login)
-	}
-	return trusted, err
+	return r.trust.check(ctx, writing{Author: user{Login: login}})
 }
 
 // Look returns the requests for changes that stand, oldest first.
@@ -90,7 +81,7 @@ func (r *Reviews) Look(ctx context.Context) ([]ChangeRequest, error) {
 		trusted := r.trust.evident(by)
 		// Whoever is not asked about now has their turn at the next look.
 		if len(r.trust.asked) < asked+maxQuestions {
-			if trusted, err = r.check(ctx, by); err != nil {
+			if trusted, err = r.trust.check(ctx, by); err != nil {
 				return nil, err
 			}
 		}
