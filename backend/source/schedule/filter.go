@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,10 +76,16 @@ func Clean(f source.ScheduleFilter) (*source.ScheduleFilter, error) {
 
 // localZone returns the name of this computer's zone, or nothing.
 func localZone() string {
-	if name, set := os.LookupEnv("TZ"); set {
-		return cmp.Or(strings.TrimPrefix(name, ":"), "UTC")
+	name, set := os.LookupEnv("TZ")
+	switch name = strings.TrimPrefix(name, ":"); {
+	case !set:
+		name, _ = tzlocal.RuntimeTZ()
+	case filepath.IsAbs(name): // as in TZ=:/etc/localtime
+		file, _ := filepath.EvalSymlinks(name)
+		_, name, _ = strings.Cut(file, "/zoneinfo/")
+	case name == "":
+		name = "UTC"
 	}
-	name, _ := tzlocal.RuntimeTZ()
 	return name
 }
 

@@ -1,6 +1,9 @@
 package schedule_test
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,4 +25,14 @@ func TestTravelDoesNotBringATimeRoundAgain(t *testing.T) {
 	require.Len(t, home.Events["t"], 1)
 	require.Empty(t, lookAt(inNewYork, home.State).Events)
 	require.Equal(t, home.Events["t"][0].Key, lookAt(inNewYork, nil).Events["t"][0].Key)
+}
+
+func TestTheComputersZoneMayBeNamedByItsFile(t *testing.T) {
+	dir := t.TempDir()
+	file, link := filepath.Join(dir, "zoneinfo", "Asia", "Tokyo"), filepath.Join(dir, "localtime")
+	require.NoError(t, errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, nil, 0o600), os.Symlink(file, link)))
+	for _, tz := range []string{"Asia/Tokyo", ":Asia/Tokyo", file, ":" + link} {
+		t.Setenv("TZ", tz)
+		require.Equal(t, "Asia/Tokyo", clean(t, filter{Repeat: source.Daily, Time: "08:00"}).Zone, tz)
+	}
 }
