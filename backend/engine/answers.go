@@ -105,7 +105,7 @@ func widen(tx *store.Tx, s session.Session, request session.Request, scope sessi
 		if err != nil {
 			return err
 		}
-		return settleCovered(tx, "", s.ID, rules)
+		return settleCovered(tx, s.ID)
 	}
 	t, err := tx.Trigger(s.TriggerID)
 	if fault.Is(err, fault.Invalid, fault.NotFound) {
@@ -120,29 +120,36 @@ func widen(tx *store.Tx, s session.Session, request session.Request, scope sessi
 	if err != nil {
 		return err
 	}
-	return settleCovered(tx, t.ID, "", t.Rules)
+	return settleCoveredOf(tx, t.ID)
 }
 
-// settleCovered allows the waiting requests that rules now cover, in a trigger's sessions or in one session.
-func settleCovered(tx *store.Tx, triggerID, sessionID string, rules []string) error {
-	live, err := tx.LiveSessions()
+// settleCovered allows a session's waiting requests that its rules now cover.
+func settleCovered(tx *store.Tx, sessionID string) error {
+	s, err := tx.AnySession(sessionID)
 	if err != nil {
 		return err
 	}
-	for _, s := range live {
-		if s.ID != sessionID && (triggerID == "" || s.TriggerID != triggerID) {
-			continue
-		}
-		waiting, err := tx.WaitingRequests(s.ID)
-		for _, request := range waiting {
-			if err == nil && runner.Covered(rules, request.Ask) {
-				request.Decision.Allow = true
-				err = runner.Settle(tx, &request)
-			}
-		}
-		if err != nil {
-			return err
+	rules, err := runner.RulesOf(tx.Queries, s)
+	if err != nil {
+		return err
+	}
+	waiting, err := tx.WaitingRequests(s.ID)
+	for _, request := range waiting {
+		if err == nil && runner.Covered(rules, request.Ask) {
+			request.Decision.Allow = true
+			err = runner.Settle(tx, &request)
 		}
 	}
-	return nil
+	return err
+}
+
+// settleCoveredOf is settleCovered for each of a trigger's sessions.
+func settleCoveredOf(tx *store.Tx, triggerID string) error {
+	live, err := tx.LiveSessions()
+	for _, s := range live {
+		if err == nil && s.TriggerID == triggerID && s.State == session.NeedsYou {
+			err = settleCovered(tx, s.ID)
+		}
+	}
+	return err
 }

@@ -232,8 +232,11 @@ func (e *Engine) StartTrial(ctx context.Context, in StartTrial) (session.Session
 		if err != nil {
 			return none, err
 		}
-		if _, err := tx.EditSession(id, func(trial *session.Session) { trial.Rules = s.draft.Rules }); err != nil {
-			return none, err
+		// A fork's checkout gets no standing permission.
+		if order.ForkPull == 0 {
+			if _, err := tx.EditSession(id, func(trial *session.Session) { trial.Rules = s.draft.Rules }); err != nil {
+				return none, err
+			}
 		}
 		return e.dispatch.Admit(tx, id, admission.Asked)
 	})

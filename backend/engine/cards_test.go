@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"switchboard/backend/api"
@@ -170,6 +171,8 @@ func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing
 	})
 	require.Equal(t, session.NeedsYou, theirs.State, theirs.Detail)
 	require.Equal(t, "touch by-rule", theirs.Requests[0].Ask.Call.Target)
+	do(w, api.UpdateTrigger, engine.UpdateTrigger{ID: cards.ID, Draft: cards.Draft})
+	require.Equal(t, theirs.Requests, do(w, api.GetSession, engine.Ref{ID: theirs.ID}).Requests, "saving the trigger answers nothing")
 	require.Contains(t, w.git(w.Checkout, "ls-remote", "origin", "refs/pull/2/head"), w.git(theirs.Path, "rev-parse", "HEAD"))
 	for _, name := range []string{"secret.env", "installed", "hooked", "by-rule"} {
 		require.NoFileExists(t, filepath.Join(theirs.Path, name))
@@ -189,4 +192,25 @@ func TestAPullRequestsSessionWorksOnItsHeadAndAForksGetsNothingOfOurs(t *testing
 	require.NotEqual(t, fault.Internal, push.Kind)
 	require.Contains(t, push.Message, "fork")
 	require.Empty(t, w.Repo.Head(theirs.Branch))
+}
+
+func TestATrialOnAForkGetsNothingOfOursEvenWhenItIsRestored(t *testing.T) {
+	w := newWorld(t)
+	w.write(filepath.Join(w.Checkout, ".worktreeinclude"), "*.env\n")
+	w.write(filepath.Join(w.Checkout, ".gitignore"), "*.env\n")
+	w.write(filepath.Join(w.Checkout, "secret.env"), "KEY=1")
+	w.Model.On("Work on", fakemodel.Hang())
+	w.Repo.OpenIssue(fakegithub.Issue{Title: "Theirs", PullRequest: true, Fork: true, Labels: []string{"review"}, Files: map[string]string{".gitignore": "*.env\n"}})
+	tested := w.drafted(source.Filter{Kind: source.KindCard, Card: &source.CardFilter{Label: "review"}})
+	tested.Draft.Rules = []string{"Bash(touch:*)"}
+	trial := do(w, api.StartTrial, engine.StartTrial{PastEvent: engine.PastEvent{Tested: tested, Key: w.backtest(tested).Events[0].Key}, Force: true})
+	require.NotZero(t, trial.ForkPull)
+	assert.Empty(t, trial.Rules)
+
+	ref, path := engine.Ref{ID: trial.ID}, w.reaches(trial.ID, session.Working).Path
+	assert.False(t, do(w, api.ListChanges, ref).CanPush)
+	do(w, api.ArchiveSession, ref)
+	do(w, api.RestoreSession, ref)
+	require.DirExists(t, path)
+	require.NoFileExists(t, filepath.Join(path, "secret.env"))
 }

@@ -57,7 +57,7 @@ func (e *Engine) Changes(ctx context.Context, in Ref) (changes SessionChanges, e
 	if err != nil {
 		return changes, err
 	}
-	changes.CanPush, changes.Title, changes.Body = w.Kind == workspace.Worktree && p.Repo != "", words.Title, words.Body
+	changes.CanPush, changes.Title, changes.Body = w.Kind == workspace.Worktree && p.Repo != "" && w.ForkPull == 0, words.Title, words.Body
 	changes.ChangeSet, err = worktree.Changes(ctx, w.Path, w.BaseSHA)
 	return changes, err
 }

@@ -86,7 +86,7 @@ func (e *Engine) saveTrigger(ctx context.Context, p project.Project, t trigger.T
 		if err := tx.SaveTrigger(t); err != nil {
 			return err
 		}
-		return settleCovered(tx, t.ID, "", t.Rules)
+		return settleCoveredOf(tx, t.ID)
 	})
 	if err != nil {
 		return t, err

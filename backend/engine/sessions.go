@@ -218,7 +218,7 @@ func (e *Engine) UpdateSession(ctx context.Context, in UpdateSession) (session.S
 		if err := tx.SaveSession(s); err != nil {
 			return s, err
 		}
-		if err := settleCovered(tx, "", s.ID, s.Rules); err != nil {
+		if err := settleCovered(tx, s.ID); err != nil {
 			return s, err
 		}
 		return tx.Session(s.ID)

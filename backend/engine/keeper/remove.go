@@ -55,12 +55,13 @@ func (k *Keeper) Clear(ctx context.Context, place *Place) (worktree.Saved, error
 	return saved, k.Edit(place, func(w *workspace.Workspace) { w.State, w.SavedRef, w.Bytes = workspace.Removed, saved.Ref, 0 })
 }
 
-// Restore brings back a worktree's folder with its work. The install waits until an agent needs it.
+// Restore brings back a worktree's folder with its work. The install waits until an agent needs it,
+// and a fork's checkout gets no copied files or submodules.
 func (k *Keeper) Restore(ctx context.Context, id string) (w workspace.Workspace, err error) {
 	err = k.With(ctx, id, func(place *Place) error {
 		if place.Kind == workspace.Worktree && place.BaseSHA != "" {
 			err = k.Make(ctx, place, place.BaseSHA)
-			if err == nil {
+			if err == nil && place.ForkPull == 0 {
 				err = worktree.Furnish(ctx, place.Repo, place.Path)
 			}
 		}

@@ -152,7 +152,7 @@ func (r *run) claimLaunch(tx *store.Tx, launch *agent.Launch, brief *briefing, r
 	if err != nil {
 		return err
 	}
-	if r.rules, err = rulesOf(tx.Queries, s); err != nil {
+	if r.rules, err = RulesOf(tx.Queries, s); err != nil {
 		return err
 	}
 	if r.settings, err = tx.Settings(); err != nil {
@@ -196,9 +196,9 @@ func hasPending(tx *store.Tx, sessionID string) (bool, error) {
 
 func marker(sessionID string) string { return principal.SessionVariable + "=" + sessionID }
 
-// rulesOf returns what a session may run without asking. Its trigger's rules are not frozen, so that taking
+// RulesOf returns what a session may run without asking. Its trigger's rules are not frozen, so that taking
 // one away takes effect at once. A fork's checkout gets none of them.
-func rulesOf(q store.Queries, s session.Session) ([]string, error) {
+func RulesOf(q store.Queries, s session.Session) ([]string, error) {
 	if s.TriggerID == "" || s.ForkPull != 0 {
 		return s.Rules, nil
 	}

@@ -116,7 +116,7 @@ func (r *run) askForTests(place *keeper.Place, line string) (asked bool, err err
 		ask.Rules = []string{exact}
 	}
 	_, err = r.editRun(func(tx *store.Tx, s session.Session, current *pipeline.Run) error {
-		rules, err := rulesOf(tx.Queries, s)
+		rules, err := RulesOf(tx.Queries, s)
 		if asked = current.Pass().Tests != pipeline.TestsAllowed && !Covered(rules, ask); !asked || err != nil {
 			return err
 		}

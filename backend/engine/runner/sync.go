@@ -51,7 +51,7 @@ func (r *run) sync(ctx context.Context) error {
 
 // syncRules fails the session if it cannot take a rule away.
 func (r *run) syncRules(ctx context.Context, s session.Session) error {
-	rules, err := rulesOf(r.Store.Queries, s)
+	rules, err := RulesOf(r.Store.Queries, s)
 	if err != nil || slices.Equal(rules, r.rules) {
 		return err
 	}
