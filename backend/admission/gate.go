@@ -9,6 +9,7 @@ import (
 	"switchboard/backend/config"
 	"switchboard/backend/hold"
 	"switchboard/backend/session"
+	"switchboard/backend/trigger"
 	"switchboard/backend/workspace"
 )
 
@@ -102,7 +103,7 @@ func (g *Gate) judge(c Candidate) Verdict {
 	case s.Automatic && c.First && g.Settings.DollarsPerDay > 0 && g.SpentUSD >= float64(g.Settings.DollarsPerDay):
 		return Verdict{Reason: fmt.Sprintf("$%d a day is the limit", g.Settings.DollarsPerDay), Spent: true}
 	case s.Automatic && c.First && c.DayUSD > 0 && c.SpentUSD >= c.DayUSD:
-		return Verdict{Reason: fmt.Sprintf("$%.2f a day is the limit of %s", c.DayUSD, s.TriggerName), Spent: true, SpentBy: s.TriggerID}
+		return Verdict{Reason: fmt.Sprintf("%s a day is the limit of %s", trigger.Dollars(c.DayUSD), s.TriggerName), Spent: true, SpentBy: s.TriggerID}
 	case s.Automatic && c.First && g.Today >= g.Settings.AutoPerDay:
 		return Verdict{Reason: fmt.Sprintf("%s a day is the limit", english.Plural(g.Settings.AutoPerDay, "automatic start", "")), Capped: true}
 	case s.Automatic && automatic >= g.Settings.AutoAtOnce:

@@ -16,6 +16,7 @@ import (
 	"switchboard/backend/session"
 	"switchboard/backend/stamp"
 	"switchboard/backend/store"
+	"switchboard/backend/testkit/fakegithub"
 	"switchboard/backend/testkit/fakemodel"
 	"switchboard/backend/testkit/stage"
 	"switchboard/backend/trigger"
@@ -27,12 +28,12 @@ func TestACapOnSpendStopsASessionAndHoldsTheNext(t *testing.T) {
 	tr := w.onIssues(func(d *trigger.Draft) { d.Budget = trigger.Budget{SessionUSD: 0.0001, DayUSD: 0.0001} })
 	w.label("First")
 	first := w.reaches(w.arrives(tr).SessionID, session.Failed)
-	require.Contains(t, first.Detail, "Stopped at its cap of $")
+	require.Regexp(t, `Stopped at its cap of \$0\.0001, having spent about \$0\.0*[1-9]`, first.Detail)
 	noProcess(t, first)
 
 	w.label("Second")
 	second := w.arrives(tr).SessionID
-	w.held(second, "a day is the limit of Issues for you")
+	w.held(second, "$0.0001 a day is the limit of Issues for you")
 	w.notified("on hold")
 	w.quit()
 	w.open()
@@ -57,6 +58,19 @@ func TestACapOnSpendStopsASessionAndHoldsTheNext(t *testing.T) {
 	w.set(func(*config.Settings) {})
 	w.reaches(second, session.Working)
 	stage.Await(t, w.Stage, api.Status, engine.None{}, func(s engine.Status) bool { return len(s.Holds) == 0 })
+}
+
+func TestDeletingATriggerLeavesItsSessionsTheirCap(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Work on", fakemodel.Bash("true"), fakemodel.Say("Done."))
+	tr := w.onIssues(func(d *trigger.Draft) { d.Budget.SessionUSD = 0.0001 })
+	fetching := w.GitHub.Hold(fakegithub.GitFetch)
+	w.label("First")
+	id := w.arrives(tr).SessionID
+	receive(t, fetching.Arrived())
+	do(w, api.DeleteTrigger, engine.Ref{ID: tr.ID})
+	fetching.Release()
+	require.Contains(t, w.until(id, func(s engine.SessionDetail) bool { return !s.State.Live() }).Detail, "Stopped at its cap")
 }
 
 func TestASessionThatWaitsIsNewsOnceAndHoldsStartsForADayOnly(t *testing.T) {

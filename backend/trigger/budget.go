@@ -2,6 +2,7 @@ package trigger
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -38,9 +39,18 @@ func (b Budget) validate() error {
 func (b Budget) Reached(spent session.Used) string {
 	switch {
 	case b.SessionUSD > 0 && spent.USD >= b.SessionUSD:
-		return fmt.Sprintf("Stopped at its cap of $%.2f, having spent about $%.2f.", b.SessionUSD, spent.USD)
+		return fmt.Sprintf("Stopped at its cap of %s, having spent about %s.", Dollars(b.SessionUSD), Dollars(spent.USD))
 	case b.SessionMinutes > 0 && spent.Seconds >= b.SessionMinutes*60:
 		return fmt.Sprintf("Stopped at its cap of %s of work.", english.Plural(b.SessionMinutes, "minute", ""))
 	}
 	return ""
+}
+
+// Dollars writes an amount to the cent, or to two digits if it is less than one.
+func Dollars(usd float64) string {
+	if usd <= 0 || usd >= 0.01 {
+		return fmt.Sprintf("$%.2f", usd)
+	}
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", usd), 64)
+	return "$" + strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -28,6 +28,10 @@ func (r *run) keepToBudget() error {
 	}
 	t, err := r.Store.Trigger(s.TriggerID)
 	if fault.Is(err, fault.NotFound) {
+		// Deleting a trigger lifts no cap from the sessions that go on.
+		t, err = r.Store.DeletedTrigger(s.TriggerID)
+	}
+	if fault.Is(err, fault.NotFound) {
 		return nil
 	}
 	reached := t.Budget.Reached(s.Spent)
