@@ -240,4 +240,11 @@ func TestOthersHaveTheirOwnSettingsAndWidenNothing(t *testing.T) {
 	s, err := start(engine.StartSession{Choices: session.Choices{Mode: agent.ModePlan}})
 	require.NoError(t, err)
 	require.Equal(t, session.Choices{Workspace: workspace.Worktree, Agent: "coding", Model: "haiku", Effort: "low", Mode: agent.ModePlan}, s.Choices)
+
+	// Someone else's run is no way around a restriction.
+	w.configYAML("grants:\n  slack:U1: [read, session:write]\nrestrictions:\n  agents: {ship: [user]}\n")
+	run, err := api.StartSession.Call(owner, caller, engine.StartSession{Project: "api", Prompt: "agent:ship it"})
+	require.NoError(t, err)
+	_, err = api.RetryStep.Call(teammate, caller, engine.RetryStep{ID: run.ID})
+	require.ErrorContains(t, err, "restricted")
 }

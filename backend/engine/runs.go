@@ -109,8 +109,12 @@ func (e *Engine) RetryStep(ctx context.Context, in RetryStep) (RunDetail, error)
 		if step < 0 || step > run.Pass().Step {
 			return fault.Field("step", "The run has not reached a step %q. `switchboard run show` lists its steps.", in.Step)
 		}
+		s, err := tx.Session(run.SessionID)
+		if err != nil {
+			return err
+		}
 		run.GoTo(step, "", nil, tx.Now)
-		return nil
+		return e.permit(ctx, tx.Queries, s, s.Choices)
 	})
 }
 
