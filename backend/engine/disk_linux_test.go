@@ -77,6 +77,7 @@ func TestWorkGoesOnWhenAFullDiskHasRoomAgain(t *testing.T) {
 	for _, attempt := range w.reaches(id, session.Finished).Attempts {
 		require.NotZero(t, attempt.EndedAt)
 	}
+	require.Contains(t, w.said(id), "Through.", "what was said while the disk was full")
 	w.macroRuns(m, macro.Finished)
 	require.Equal(t, "ran\n", w.read(w.Sandbox.Dir, "log"))
 }

@@ -61,9 +61,6 @@ func (r *run) conclude(ctx context.Context) error {
 		return err
 	}
 	return r.writeEnd(ctx, func(tx *store.Tx) error {
-		if err := r.flush(tx); err != nil {
-			return err
-		}
 		if err := closeAttempt(tx, r.attempt); err != nil {
 			return err
 		}
@@ -92,7 +89,7 @@ func (r *run) conclude(ctx context.Context) error {
 }
 
 func (r *run) writeEnd(ctx context.Context, change func(*store.Tx) error) error {
-	return r.Store.WhenThereIsRoom(ctx, func() error { return r.Store.Write(change) })
+	return r.Store.WhenThereIsRoom(ctx, func() error { return r.afterText(r.Store.Write, change) })
 }
 
 // stoppedBy is the ending for an error of the engine's own.

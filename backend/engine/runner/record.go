@@ -1,17 +1,15 @@
 package runner
 
 import (
-	"switchboard/backend/config"
-
 	"cmp"
 	"errors"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"switchboard/backend/agent"
+	"switchboard/backend/config"
 	"switchboard/backend/feed"
 	"switchboard/backend/hold"
 	"switchboard/backend/prompt"
@@ -19,12 +17,6 @@ import (
 	"switchboard/backend/store"
 	"switchboard/backend/workspace"
 )
-
-// stream is a block of text that is still arriving.
-type stream struct {
-	message session.Message
-	text    strings.Builder
-}
 
 // record acts on one thing that the agent reports.
 func (r *run) record(event agent.Event) error {
@@ -52,13 +44,7 @@ func (r *run) record(event agent.Event) error {
 			return nil
 		}
 	}
-	return r.Store.Jot(func(tx *store.Tx) error {
-		// Text that came first is stored first, since the order of storing is the order of the conversation.
-		if err := r.flush(tx); err != nil {
-			return err
-		}
-		return r.store(tx, event)
-	})
+	return r.afterText(r.Store.Jot, func(tx *store.Tx) error { return r.store(tx, event) })
 }
 
 // idle ends the process if it has nothing left to do.
@@ -75,43 +61,6 @@ func (r *run) idle() error {
 		return r.done()
 	}
 	return r.Store.Jot(func(tx *store.Tx) error { return r.doing(tx, "waiting for a background task") })
-}
-
-func (r *run) gather(e agent.Text) {
-	i := slices.IndexFunc(r.streams, func(s *stream) bool { return s.message.Key == e.Block })
-	if i < 0 {
-		kind := session.MessageText
-		if e.Thinking {
-			kind = session.MessageThinking
-		}
-		i, r.streams = len(r.streams), append(r.streams, &stream{message: session.Message{
-			SessionID: r.id, Kind: kind, Key: e.Block, Parent: e.Parent, Streaming: true,
-		}})
-	}
-	s := r.streams[i]
-	if e.Final {
-		s.text.Reset()
-		s.message.Streaming = false
-	}
-	s.text.WriteString(e.Text)
-}
-
-// flush stores the text gathered so far. A block that has outgrown what a page shows waits until it is
-// whole, so that the cost of a frame stays bounded.
-func (r *run) flush(tx *store.Tx) error {
-	for _, s := range r.streams {
-		m := &s.message
-		if text := s.text.String(); !m.Streaming || (text != m.Text && !m.Clip().Clipped) {
-			if m.Text = text; m.Seq == 0 && strings.TrimSpace(text) == "" {
-				continue
-			}
-			if err := tx.SaveMessage(m); err != nil {
-				return err
-			}
-		}
-	}
-	r.streams = slices.DeleteFunc(r.streams, func(s *stream) bool { return !s.message.Streaming })
-	return nil
 }
 
 func (r *run) store(tx *store.Tx, event agent.Event) (err error) {

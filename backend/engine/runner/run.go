@@ -142,7 +142,7 @@ func (r *run) converse(ctx context.Context, err error) {
 				flush = r.Clock.After(frame)
 			}
 		case <-flush:
-			flush, err = nil, r.Store.Jot(r.flush)
+			flush, err = nil, r.flush()
 		case <-r.pokes:
 			err = r.sync(ctx)
 		case <-seconds.Chan():
