@@ -144,4 +144,5 @@ func TestAnAllowIsSpentByACrash(t *testing.T) {
 		require.NotEqual(t, asked.Requests[0].ID, request.ID)
 	}
 	require.Equal(t, "once\n", w.read(asked.Path, "runs"))
+	require.Contains(t, w.lastRequest().Body, "may have run", "the agent must not take the call for one that never began")
 }

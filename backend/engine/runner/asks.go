@@ -190,7 +190,7 @@ func promiseAnswers(tx *store.Tx, s *session.Session) error {
 	if err != nil || len(owed) == 0 {
 		return err
 	}
-	lines := []string{"You were paused while you waited for the user, who has now answered. A call that shows as interrupted or aborted above did not run."}
+	lines := []string{"You were paused while you waited for the user, who has now answered. A call that waited for the answer did not run, though it shows as interrupted or aborted above."}
 	for _, request := range owed {
 		request.Delivery = session.Promised
 		if err := tx.SaveRequest(request); err != nil {

@@ -187,7 +187,10 @@ func giveWork(tx *store.Tx, sessionID string) error {
 	return tx.Tell(sessionID, "Carrying on.", carryOn)
 }
 
-const carryOn = "Your work was interrupted. Check where it stands, and carry on with the task. If it is already done, say so."
+// carryOn warns of repeats, because nobody can know how far a call got when its process died, and the agent's own
+// record may lack the call.
+const carryOn = "Your work was interrupted. Your last call may have run in part or in full, even if it shows no result or is missing above. " +
+	"Check where the work stands before you repeat anything, and carry on with the task. If it is already done, say so."
 
 func hasPending(tx *store.Tx, sessionID string) (bool, error) {
 	open, err := tx.OpenMessages(sessionID)
