@@ -2,6 +2,8 @@ package engine_test
 
 import (
 	"net/http"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +13,9 @@ import (
 	"switchboard/backend/config"
 	"switchboard/backend/engine"
 	"switchboard/backend/fault"
+	"switchboard/backend/project"
 	"switchboard/backend/session"
+	"switchboard/backend/testkit/fakegithub"
 	"switchboard/backend/testkit/fakemodel"
 )
 
@@ -112,6 +116,45 @@ func TestLowDiskAndBeingOfflineHoldAndFailNothing(t *testing.T) {
 	w.clock.sleep(time.Minute)
 	w.reaches(id, session.Finished)
 	require.Empty(t, do(w, api.Status, engine.None{}).Holds)
+}
+
+func TestAStartThatWasHeldAfterItsInstallIsStillRechecked(t *testing.T) {
+	w := newWorld(t)
+	do(w, api.UpdateProject, engine.UpdateProject{ID: "api", Commands: &project.Commands{Install: "touch installed"}})
+	w.Model.On("Work on")
+	tr := w.onIssues()
+	comments := fakegithub.PathEnds("/comments")
+	reading := w.GitHub.Hold(comments)
+	number := w.label("Closed meanwhile")
+	id := w.arrives(tr).SessionID
+	w.appears(filepath.Join(do(w, api.GetSession, engine.Ref{ID: id}).Path, "installed"))
+	w.until(id, func(s engine.SessionDetail) bool { return s.Detail != "installing" })
+	receive(t, reading.Arrived())
+	w.GitHub.FailNext(1, http.StatusBadGateway, comments)
+	reading.Release()
+	w.held(id, "waiting for")
+	w.Repo.CloseIssue(number)
+	do(w, api.RetryHolds, engine.None{})
+	require.Equal(t, "the issue was closed", w.events(tr, skipped)[0].Reason)
+}
+
+func TestARetriedStartHasItsPatienceAgain(t *testing.T) {
+	w := newWorld(t)
+	tr := w.onIssues()
+	w.GitHub.FailNext(1000, http.StatusBadGateway, fakegithub.PathEnds("/comments"))
+	w.label("Unlucky")
+	id := w.arrives(tr).SessionID
+	setBack := func() session.State {
+		return w.until(id, func(s engine.SessionDetail) bool {
+			return s.State == session.Failed || strings.Contains(s.Detail, "waiting for")
+		}).State
+	}
+	for setBack() == session.Queued {
+		do(w, api.StartQueued, engine.Ref{ID: id})
+	}
+	do(w, api.RetryHolds, engine.None{})
+	do(w, api.RetrySession, engine.Ref{ID: id})
+	require.Equal(t, session.Queued, setBack())
 }
 
 func TestASessionThatSleepCutOffResumes(t *testing.T) {

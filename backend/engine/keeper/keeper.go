@@ -117,14 +117,16 @@ func (k *Keeper) Make(ctx context.Context, place *Place, sha string) error {
 	})
 }
 
-// Furnish gives a worktree its copied files, its submodules and its install, once. A step that fails is
-// told in the conversation and stops nothing, since the agent may be there to mend exactly that. doing
-// hears of a step that takes a while.
-func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) error {
-	if place.Furnished || place.ForkPull != 0 {
+// unfurnished reports whether Furnish has yet to be done. A fork's checkout never gets it.
+func (p *Place) unfurnished() bool { return !p.Furnished && p.ForkPull == 0 }
+
+// Furnish gives a worktree its copied files, its submodules and its install, and returns the notes for Furnished.
+// A step that fails stops nothing, since the agent may be there to mend exactly that. doing hears of a step that
+// takes a while.
+func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) (notes []session.Message) {
+	if !place.unfurnished() {
 		return nil
 	}
-	var notes []session.Message
 	if err := worktree.Furnish(ctx, place.Repo, place.Path); err != nil {
 		notes = append(notes, session.Message{Text: "The worktree is not fully set up. " + err.Error()})
 	}
@@ -138,9 +140,15 @@ func (k *Keeper) Furnish(ctx context.Context, place *Place, doing func(string)) 
 	default:
 		doing("installing")
 		notes = append(notes, Run(ctx, place.Path, line, worktree.Patience))
+		doing("")
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
+	return notes
+}
+
+// Furnished records that Furnish is done, and puts its notes in the conversation.
+func (k *Keeper) Furnished(place *Place, notes []session.Message) error {
+	if !place.unfurnished() {
+		return nil
 	}
 	return k.Store.Jot(func(tx *store.Tx) (err error) {
 		for _, note := range notes {

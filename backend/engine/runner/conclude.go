@@ -205,6 +205,9 @@ func (r *run) notLaunched(ctx context.Context, cause error) error {
 			held = r.offline(host, "waiting for "+cmp.Or(host, "the remote"), cause.Error())
 		}
 	}
+	if held == nil {
+		r.setback(r.id, false)
+	}
 	return r.writeEnd(ctx, func(tx *store.Tx) error {
 		s, err := tx.AnySession(r.id)
 		if fault.Is(err, fault.NotFound) {

@@ -75,6 +75,7 @@ func (r *run) prepare(ctx context.Context, place *keeper.Place, brief *briefing)
 	timing := &r.attempt.Timing
 	defer r.timed(&timing.Outside)()
 	stands := make(chan struct{})
+	var notes []session.Message
 	steps, ctx := errgroup.WithContext(github.Urgent(ctx))
 	steps.Go(func() error {
 		if brief == nil {
@@ -120,9 +121,14 @@ func (r *run) prepare(ctx context.Context, place *keeper.Place, brief *briefing)
 		if err := r.Keeper.Make(ctx, place, sha); err != nil {
 			return err
 		}
-		return r.Keeper.Furnish(ctx, place, r.caption)
+		notes = r.Keeper.Furnish(ctx, place, r.caption)
+		return ctx.Err()
 	})
-	return steps.Wait()
+	if err := steps.Wait(); err != nil {
+		return err
+	}
+	// Not before: with a note in it, a session that is then held would no longer be rechecked or withdrawn.
+	return r.Keeper.Furnished(place, notes)
 }
 
 // timed returns the function that stores how many milliseconds have passed.
