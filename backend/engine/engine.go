@@ -63,6 +63,7 @@ type Engine struct {
 	dispatch  *dispatch.Dispatcher
 	watcher   *watch.Watcher
 	labels    *labels.Writer
+	follower  *followup.Follower
 	runner    *runner.Supervisor
 	sources   map[source.Kind]source.Source
 	config    *config.Loader
@@ -104,9 +105,10 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	e.watcher.Sources = e.sources
 	e.labels = &labels.Writer{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
+	e.follower = &followup.Follower{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
 	e.runner = &runner.Supervisor{
 		Store: e.store, Clock: e.clock, Log: e.log, Home: options.Home,
-		Driver: e.driver, GitHub: e.github, Sources: e.sources, Config: e.config, Keeper: e.keeper, Labels: e.labels,
+		Driver: e.driver, GitHub: e.github, Sources: e.sources, Config: e.config, Keeper: e.keeper, Labels: e.labels, Recheck: e.follower.Recheck,
 	}
 	if err := errors.Join(e.runner.Recover(ctx), e.openMacros(ctx), e.openJobs(ctx)); err != nil {
 		return nil, errors.Join(err, e.Close())
@@ -130,8 +132,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 	e.log.Info("engine started", "version", version.Version)
 	defer e.log.Info("engine stopped")
 	notices := outbox.Worker[notify.Notice]{Store: e.store, Clock: e.clock, Log: e.log, Gather: burst, Deliver: e.notify, Retry: notify.Retry}
-	follower := followup.Follower{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github}
-	if err := follower.Recover(); err != nil {
+	if err := e.follower.Recover(); err != nil {
 		e.log.Error("queued follow-ups were not taken back", "error", err)
 	}
 	var parts sync.WaitGroup
@@ -142,7 +143,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"notifications":     notices.Serve,
 		"state labels":      e.labels.Serve,
 		"issue writes":      e.labels.Deliver,
-		"follow-up":         follower.Serve,
+		"follow-up":         e.follower.Serve,
 		"MCP servers":       e.serveServers,
 		"macros":            e.serveMacros,
 		"only if":           e.serveConditions,

@@ -231,6 +231,38 @@ func TestARoundIsAnAutomaticStartThatCanBeCalledOff(t *testing.T) {
 	p.stays(session.Stopped, 2)
 }
 
+func TestARoundIsJudgedAgainJustBeforeItsLaunch(t *testing.T) {
+	p := proposed(t, followUps(1))
+	w := p.w
+	// queue leaves a round in the queue, with no look to come.
+	queue := func(wish string) int64 {
+		w.holdQueue()
+		w.set(checkEvery(10))
+		id := p.review(fakegithub.Review{Body: wish})
+		p.round(1, session.Queued)
+		w.set(checkEvery(3600))
+		return id
+	}
+	w.Repo.DismissReview(p.PullNumber, queue("Never mind"))
+	w.openQueue()
+	s := w.reaches(p.ID, session.Finished)
+	assert.Zero(t, s.FollowUps)
+	assert.Len(t, s.Attempts, 1)
+	require.Contains(t, w.said(p.ID), "called off: the pull request has moved on")
+
+	// Being offline puts the question off, and a restriction that came meanwhile holds.
+	queue("A wish")
+	w.GitHub.SetOffline(true)
+	w.openQueue()
+	w.held(p.ID, "offline")
+	w.configYAML("restrictions:\n  agents: {coding: [user]}\n")
+	w.GitHub.SetOffline(false)
+	do(w, api.RetryHolds, engine.None{})
+	s = w.until(p.ID, func(s engine.SessionDetail) bool { return !s.State.Live() })
+	require.Contains(t, s.Detail, "restricted")
+	require.Len(t, s.Attempts, 1)
+}
+
 func TestARoundWaitsForItsSlotAndItsIssueAndLeavesWhatIsPutAway(t *testing.T) {
 	p := proposed(t, followUps(1), oneAtOnce)
 	w := p.w

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/jonboulle/clockwork"
@@ -23,16 +24,22 @@ import (
 // longestNap bounds how late a look is after the computer has slept, during which timers stand still.
 const longestNap = time.Second
 
-// Follower owns the looks at pull requests. Only Serve uses its own fields.
+// Follower owns the looks at pull requests.
 type Follower struct {
 	Store  *store.Store
 	Clock  clockwork.Clock
 	Log    *slog.Logger
 	GitHub *github.Hub
 
+	// Only Serve uses these.
 	pulls map[store.Followed]*pull
 	paces map[string]*pace.Pulls
 	every time.Duration
+
+	mu sync.Mutex // guards undos
+	// undos has, by session, the way back from a round that Recheck has yet to judge. The store drops its own copy
+	// when the round leaves the queue.
+	undos map[string]*store.Undo
 }
 
 // now is wall time, which goes on while the computer sleeps.
@@ -90,7 +97,7 @@ func (f *Follower) reload() error {
 	queued, err := f.Store.QueuedRounds()
 	for _, round := range queued {
 		if err == nil && !sessions[round.SessionID] {
-			err = f.callOff(round, "its trigger no longer follows the pull request")
+			err = f.callOff(round, unfollowed)
 		}
 	}
 	if err != nil || len(pulls) == 0 {

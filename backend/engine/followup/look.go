@@ -59,6 +59,11 @@ func (c causes) keys() (keys []string) {
 	return keys
 }
 
+// bearOut reports whether every cause of a round is among these.
+func (c causes) bearOut(round store.Round) bool {
+	return !slices.ContainsFunc(round.Causes, func(key string) bool { return !slices.Contains(c.keys(), key) })
+}
+
 // without leaves out what a round has already answered.
 func (c causes) without(rounds []store.Round) causes {
 	for _, round := range rounds {
@@ -98,13 +103,13 @@ func (f *Follower) look(ctx context.Context, p *pull) error {
 	if err != nil {
 		return err
 	}
-	if err := p.status.Refresh(ctx, p.client, github.PullPath(p.Repo, p.Number)); err != nil {
+	if err := p.refresh(ctx); err != nil {
 		return err
 	}
 	queued := slices.IndexFunc(rounds, func(r store.Round) bool { return r.AdmittedAt == 0 && s.State == session.Queued })
 	if end := keeper.EndOf(p.status.Value); end != "" {
 		if queued >= 0 {
-			if err := f.callOff(rounds[queued], "the pull request was "+string(end)); err != nil {
+			if err := f.callOff(rounds[queued], ended(end)); err != nil {
 				return err
 			}
 		}
@@ -120,10 +125,14 @@ func (f *Follower) look(ctx context.Context, p *pull) error {
 	if queued < 0 {
 		return f.answer(ctx, p, s, standing.without(rounds))
 	}
-	if slices.ContainsFunc(rounds[queued].Causes, func(key string) bool { return !slices.Contains(standing.keys(), key) }) {
-		return f.callOff(rounds[queued], "the pull request has moved on")
+	if !standing.bearOut(rounds[queued]) {
+		return f.callOff(rounds[queued], movedOn)
 	}
 	return nil
+}
+
+func (p *pull) refresh(ctx context.Context) error {
+	return p.status.Refresh(ctx, p.client, github.PullPath(p.Repo, p.Number))
 }
 
 func (p *pull) causes(ctx context.Context) (c causes, err error) {
@@ -154,7 +163,7 @@ func (f *Follower) answer(ctx context.Context, p *pull, s session.Session, c cau
 	if err != nil {
 		return err
 	}
-	return f.Store.Write(func(tx *store.Tx) error { return begin(tx, s, c, found) })
+	return f.Store.Write(func(tx *store.Tx) error { return f.begin(tx, s, c, found) })
 }
 
 func (p *pull) context(ctx context.Context, c causes) (source.Context, error) {

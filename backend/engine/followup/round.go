@@ -76,7 +76,7 @@ func (f *Follower) tellClosed(s session.Session, c causes, w way) error {
 }
 
 // begin stores a round and queues its session, unless that has changed since the look began.
-func begin(tx *store.Tx, then session.Session, c causes, found source.Context) error {
+func (f *Follower) begin(tx *store.Tx, then session.Session, c causes, found source.Context) error {
 	s, err := tx.AnySession(then.ID)
 	if err != nil || !resting(s) || s.ActiveAt != then.ActiveAt || s.PullNumber != then.PullNumber {
 		return err
@@ -93,6 +93,7 @@ func begin(tx *store.Tx, then session.Session, c causes, found source.Context) e
 	if err != nil {
 		return err
 	}
+	f.keepUndo(s.ID, undo)
 	position, err := tx.EndOfQueue()
 	if err != nil {
 		return err
@@ -132,38 +133,6 @@ func give(tx *store.Tx, s session.Session, c causes, found source.Context) (stor
 	err := tx.SaveMessage(&m)
 	undo.Prompt = m.Seq
 	return undo, err
-}
-
-// callOff takes back a round that is still in the queue, unless the user has had a hand in its session since.
-func (f *Follower) callOff(round store.Round, why string) error {
-	untouched := func(q store.Queries) (bool, error) {
-		s, err := q.AnySession(round.SessionID)
-		if fault.Is(err, fault.NotFound) {
-			return false, nil
-		}
-		if err != nil || s.State != session.Queued || s.ActiveAt != round.CreatedAt {
-			return false, err
-		}
-		return q.RoundQueued(s.ID)
-	}
-	if ok, err := untouched(f.Store.Queries); !ok {
-		return err
-	}
-	return f.Store.Write(func(tx *store.Tx) error {
-		if ok, err := untouched(tx.Queries); !ok {
-			return err
-		}
-		undo := round.Undo
-		if undo.Run != nil {
-			if _, err := tx.SaveRun(*undo.Run); err != nil {
-				return err
-			}
-		}
-		_, err := tx.EditSession(round.SessionID, func(s *session.Session) { s.State, s.Detail, s.ActiveAt = undo.State, undo.Detail, undo.ActiveAt })
-		// The notice takes the prompt's place, so that no later process is sent it.
-		notice := session.Message{Seq: undo.Prompt, SessionID: round.SessionID, Kind: session.MessageNotice, Text: "The follow-up was called off: " + why + "."}
-		return errors.Join(err, tx.SaveMessage(&notice), tx.DropRound(round))
-	})
 }
 
 // finish records the end of a pull request. A session that is at work goes on.

@@ -37,7 +37,7 @@ func (r *run) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.stillPermitted(s, start); err != nil {
+	if goesOn, err := r.stillStands(ctx, s, start); !goesOn || err != nil {
 		return err
 	}
 	launch := agent.Launch{Owner: r.id, Instructions: start.Frozen.Instructions, ReadOnly: start.Frozen.ReadOnly}
@@ -104,24 +104,6 @@ func (r *run) launch(ctx context.Context) error {
 		_, err := tx.EditSession(r.id, func(s *session.Session) { s.Apply(session.Launch, "") })
 		return err
 	})
-}
-
-// stillPermitted catches a restriction that was added while the session waited in the queue. Whatever a person
-// has done to it since was checked for that person, and a run is checked at each step.
-func (r *run) stillPermitted(s session.Session, start session.Start) error {
-	untouched, err := r.Store.Untouched(s.ID)
-	if err != nil || !untouched || s.Progress != nil || s.Choices.Model != start.Frozen.Choices.Model {
-		return err
-	}
-	file, err := r.Config.File()
-	if err != nil {
-		return err
-	}
-	p, err := r.Store.Project(s.ProjectID)
-	if err != nil {
-		return err
-	}
-	return file.Permit(start.Principal, s.Choices, p.Repo)
 }
 
 // claimLaunch stores the attempt before its process exists, so that recovery knows to look for one, and

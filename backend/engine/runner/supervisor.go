@@ -38,6 +38,8 @@ type Supervisor struct {
 	Config  *config.Loader
 	Keeper  *keeper.Keeper
 	Labels  *labels.Writer
+	// Recheck calls off a round of follow-up whose cause has gone.
+	Recheck func(context.Context, store.Round) (calledOff bool, err error)
 
 	// leaving counts the processes that are still exiting while their run's next step has begun.
 	leaving sync.WaitGroup
