@@ -93,7 +93,10 @@ func TestAStartThatGetsThroughEndsAUsageHold(t *testing.T) {
 func TestAnExpiredLoginHoldsTheProfileAndAsksOnce(t *testing.T) {
 	w := newWorld(t)
 	w.Model.On("Begin", fakemodel.Fail(http.StatusUnauthorized, "expired").Times(1))
+	// Both must be under way before either finds out.
+	fetching := w.GitHub.Hold(fakegithub.GitFetch)
 	a, b := w.start("Begin"), w.start("Begin")
+	fetching.Release()
 	w.held(a, "signed out")
 	w.held(b, "signed out")
 	w.notified("signed out")

@@ -199,7 +199,8 @@ func (k *killed) nothingTwiceOrLost(tally map[string]int) {
 			s := do(k.world, api.GetSession, engine.Ref{ID: e.SessionID})
 			require.Equal(k.t, session.Finished, s.State, "%s\n%s", s.Detail, k.said(s.ID))
 			tally[fmt.Sprintf("%s whose agent's command ran %d times", t.Starts(), ran("agent", s.Path))]++
-			// The model asks again for a call that was cut short, but no process gets it twice.
+			// A kill between a command's start and the agent's record of its result leaves it in doubt. Switchboard
+			// repeats no call, but the stand-in's model does, and a rule allows this one. No process gets it twice.
 			require.LessOrEqual(k.t, ran("agent", s.Path), len(s.Attempts))
 			if t.ID == k.runs.ID {
 				tally["steps repeated with leave"] += ran("step", s.Path) - 1

@@ -141,7 +141,7 @@ func TestTheStateLabelFollowsTheSession(t *testing.T) {
 	w.Repo.Label(n, "bug")
 	first.Release()
 	w.shows(n, "bug", needsInput)
-	require.Equal(t, []string{fakegithub.Maintainer}, w.Repo.Assignees(n))
+	w.soon(func(t *assert.CollectT) { assert.Equal(t, []string{fakegithub.Maintainer}, w.Repo.Assignees(n)) })
 
 	w.Repo.Assign(n, fakegithub.Teammate)
 	w.GitHub.ResetRequests()
@@ -415,6 +415,7 @@ func TestARefusalIsToldOnceAndNotTriedAgain(t *testing.T) {
 	tr := w.onIssues(stateLabels, func(d *trigger.Draft) { d.Filter.Issues.Anyone = true })
 	w.Repo.AddLabel(failed)
 	_, s := w.pickUp(tr, "Claimed")
+	w.notified("on hold") // before the refusal, with which it could be merged
 	w.Repo.SetPermission(fakegithub.Maintainer, fakegithub.Read)
 	w.GitHub.ResetRequests()
 	do(w, api.StopSession, s)

@@ -139,6 +139,7 @@ func TestARunEndsAtAFailureATimeoutOrAStop(t *testing.T) {
 	run := w.macroRuns(failing, macro.Failed)[0]
 	require.Equal(t, "Step 1: sh failed (exit status 3). broken", run.Detail)
 	require.Equal(t, "out", run.Steps[0].Result)
+	w.notified("failed") // before the next failure, with which it could be merged
 	require.Equal(t, []macro.Outcome{macro.Failed, macro.Queued}, stepStates(run))
 
 	slow := w.macro(noSource, macro.Step{Kind: macro.Command, Command: "tail", Args: []string{"-f", "/dev/null"}, TimeoutSeconds: 1}, never)
@@ -152,7 +153,6 @@ func TestARunEndsAtAFailureATimeoutOrAStop(t *testing.T) {
 	require.Equal(t, []macro.Outcome{macro.Stopped, macro.Queued}, stepStates(w.macroRuns(stopped, macro.Stopped)[0]))
 	require.Zero(t, do(w, api.GetMacro, engine.Ref{ID: stopped.ID}).Busy)
 	require.Contains(t, w.macroRuns(slow, macro.Failed)[0].Detail, "no result after 1 s")
-	w.notified("failed")
 }
 
 func TestAStepThatACrashInterruptedIsReportedAndNotRepeated(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 func (w *world) onSchedule(f source.ScheduleFilter) trigger.Trigger {
 	w.t.Helper()
-	f.Zone = "Europe/Brussels"
+	f.Zone = "Asia/Tokyo" // whose weeks all have 168 hours
 	return w.trigger(source.Filter{Kind: source.KindSchedule, Schedule: &f}, []func(*trigger.Draft){func(d *trigger.Draft) { d.Prompt = "Tidy up" }})
 }
 

@@ -30,16 +30,26 @@ func (w *world) lastRequest() fakemodel.Request {
 	return requests[len(requests)-1]
 }
 
-func TestTextStreamsAndFollowUpsArriveDuringAndAfterATurn(t *testing.T) {
+func TestTextIsShownWhileItStreamsAndKeptByAStop(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("Begin", fakemodel.SaySlowly(strings.Repeat("word ", 10_000), 5, 20*time.Millisecond))
+	id := w.start("Begin")
+	streams := func(tr store.Transcript) bool {
+		return slices.ContainsFunc(tr.Messages, func(m session.Message) bool { return m.Streaming })
+	}
+	stage.Await(t, w.Stage, api.ReadMessages, engine.ReadMessages{ID: id}, streams)
+	do(w, api.StopSession, engine.Ref{ID: id})
+	require.False(t, streams(do(w, api.ReadMessages, engine.ReadMessages{ID: id})))
+	require.Contains(t, w.said(id), "word")
+}
+
+func TestFollowUpsArriveDuringAndAfterATurn(t *testing.T) {
 	w := newWorld(t)
 	gate := fakemodel.NewGate()
-	w.Model.On("Begin", fakemodel.SaySlowly(strings.Repeat("word ", 40), 5, 20*time.Millisecond), fakemodel.Bash("ls"), gate.Step())
+	w.Model.On("Begin", fakemodel.Say("Looking."), fakemodel.Bash("ls"), gate.Step())
 	w.Model.On("Also", fakemodel.Say("Noted."))
 	w.Model.On("Later", fakemodel.Say("Back again."))
 	id := w.start("Begin")
-	stage.Await(t, w.Stage, api.ReadMessages, engine.ReadMessages{ID: id}, func(tr store.Transcript) bool {
-		return slices.ContainsFunc(tr.Messages, func(m session.Message) bool { return m.Streaming })
-	})
 	receive(t, gate.Reached())
 	haiku, edits := "haiku", agent.ModeAcceptEdits
 	do(w, api.UpdateSession, engine.UpdateSession{ID: id, Model: &haiku, Mode: &edits})

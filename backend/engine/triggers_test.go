@@ -245,6 +245,9 @@ func TestTheProjectFolderHasOneSessionAndIsNeverTakenDirty(t *testing.T) {
 	require.NoError(t, os.Remove(mine))
 	w.held(id, "not on main")
 	w.git(w.Checkout, "switch", "main")
+	// The first change was found unprompted, so the second need not be waited for.
+	w.clock.sleep(5 * time.Second)
+	w.set(func(*config.Settings) {})
 	require.Equal(t, w.Checkout, w.reaches(id, session.NeedsYou).Path)
 
 	byHand := do(w, api.StartSession, engine.StartSession{Project: "api", Prompt: "Work on it", Choices: session.Choices{Workspace: workspace.Folder}})
