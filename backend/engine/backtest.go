@@ -51,8 +51,6 @@ type rehearsal struct {
 	since   time.Time
 }
 
-func (s rehearsal) repo() source.Repo { return source.Repo{Host: s.project.Host, Name: s.project.Repo} }
-
 func (e *Engine) tested(in Tested) (s rehearsal, err error) {
 	days := cmp.Or(in.Days, 30)
 	if days < 1 || days > mostDays {
@@ -81,7 +79,7 @@ func (e *Engine) tested(in Tested) (s rehearsal, err error) {
 
 // lookBack lets read at a rehearsal's history. With a step it may end in errStepOver.
 func (e *Engine) lookBack(ctx context.Context, s rehearsal, step int, read func(source.Retrospect) error) (err error) {
-	back := e.watcher.Retrospect(s.repo(), s.draft, s.since)
+	back := e.watcher.Retrospect(s.project.Source(), s.draft, s.since)
 	if !s.draft.Filter.Kind.OnGitHub() {
 		return read(back)
 	}
@@ -188,8 +186,7 @@ func (e *Engine) trialOrder(ctx context.Context, in PastEvent) (s rehearsal, fou
 	if err != nil {
 		return s, found, order, err
 	}
-	about := source.About{Repo: s.repo(), Filter: s.draft.Filter, Event: found, TrustAuthor: found.Distrust != ""}
-	about.Repo.Name = cmp.Or(found.Fields["repo"], about.Repo.Name)
+	about := source.About{Repo: trigger.RepoOf(s.project.Source(), found), Filter: s.draft.Filter, Event: found, TrustAuthor: found.Distrust != ""}
 	text, err := e.sources[s.draft.Filter.Kind].Context(github.Urgent(ctx), about)
 	order = dispatch.OrderFor(s.draft, found, session.Start{
 		Principal: principal.User, ProjectID: s.project.ID, Frozen: session.Frozen{Choices: s.draft.Choices},

@@ -134,7 +134,7 @@ func (e *Engine) prepare(ctx context.Context, p project.Project, filter source.F
 	if err := e.canFire(p, filter); err != nil || !ok {
 		return filter, err
 	}
-	return preparer.Prepare(github.Urgent(ctx), source.Repo{Host: p.Host, Name: p.Repo}, filter)
+	return preparer.Prepare(github.Urgent(ctx), p.Source(), filter)
 }
 
 // canFire refuses a new filter that nothing could ever match.

@@ -20,6 +20,8 @@ import (
 	"switchboard/backend/engine/followup"
 	"switchboard/backend/engine/keeper"
 	"switchboard/backend/engine/labels"
+	"switchboard/backend/engine/macrorun"
+	"switchboard/backend/engine/pool"
 	"switchboard/backend/engine/runner"
 	"switchboard/backend/engine/watch"
 	"switchboard/backend/feed"
@@ -68,8 +70,8 @@ type Engine struct {
 	sources   map[source.Kind]source.Source
 	config    *config.Loader
 	servers   *mcp.Hub
-	macros    macroParts
-	residents residentParts
+	macros    *macrorun.Runner
+	residents *pool.Pool
 	backingUp sync.Mutex
 	viewing   atomic.Pointer[view]
 }
@@ -96,9 +98,10 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	e.log, e.logFile = options.Home.Log()
 	e.github = github.NewHub(github.Options{Clock: e.clock, Transport: options.Transport})
 	e.openConfig()
-	e.keeper = &keeper.Keeper{Store: e.store, GitHub: e.github}
+	e.keeper = &keeper.Keeper{Store: e.store, GitHub: e.github, DataDir: string(options.Home)}
+	e.residents = &pool.Pool{Store: e.store, Clock: e.clock, Log: e.log, Home: options.Home, GitHub: e.github, Keeper: e.keeper}
 	e.dispatch = &dispatch.Dispatcher{Store: e.store, Clock: e.clock, Home: options.Home, Config: e.config}
-	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Dispatch: e.dispatch, Refs: e.openResidents()}
+	e.watcher = &watch.Watcher{Store: e.store, Clock: e.clock, Log: e.log, GitHub: e.github, Dispatch: e.dispatch, Refs: e.residents}
 	e.sources = map[source.Kind]source.Source{
 		source.KindCI: ci.New(e.github), source.KindIssues: issues.New(e.github), source.KindCard: card.New(e.github), source.KindComment: comment.New(e.github),
 		source.KindMCP: e.openServers(), source.KindSchedule: schedule.Source{}, source.KindHand: source.Hand{},
@@ -110,15 +113,26 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		Store: e.store, Clock: e.clock, Log: e.log, Home: options.Home,
 		Driver: e.driver, GitHub: e.github, Sources: e.sources, Config: e.config, Keeper: e.keeper, Labels: e.labels, Recheck: e.follower.Recheck,
 	}
-	if err := errors.Join(e.runner.Recover(ctx), e.openMacros(ctx), e.openJobs(ctx)); err != nil {
+	e.macros = &macrorun.Runner{
+		Store: e.store, Clock: e.clock, Log: e.log, Dispatch: e.dispatch, Servers: e.servers, Sources: e.sources, Notify: options.Notify,
+	}
+	if err := e.clearUp(ctx); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
+// clearUp ends what a crash left running, and the jobs whose time ran out while no engine ran.
+func (e *Engine) clearUp(ctx context.Context) error {
+	sessions, macros := e.runner.Recover(ctx), e.macros.Recover(ctx)
+	_, jobs := e.settleJobs()
+	return errors.Join(sessions, macros, jobs)
+}
+
 // Close releases the database. Serve must have returned.
 func (e *Engine) Close() error {
-	return errors.Join(e.closeServers(), e.store.Close(), e.logFile.Close())
+	e.servers.Close()
+	return errors.Join(e.store.Close(), e.logFile.Close())
 }
 
 // Running reports whether the engine polls and launches.
@@ -146,9 +160,9 @@ func (e *Engine) Serve(ctx context.Context) error {
 		"follow-up":         e.follower.Serve,
 		"MCP servers":       e.serveServers,
 		"macros":            e.serveMacros,
-		"only if":           e.serveConditions,
+		"only if":           e.macros.Screen,
 		"jobs":              e.serveJobs,
-		"residents":         e.serveResidents,
+		"residents":         e.residents.Serve,
 		"config.yaml":       e.serveConfig,
 		"attached failures": e.tellOfFailures,
 		"coverage":          e.keepCoverage,

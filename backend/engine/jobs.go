@@ -15,12 +15,6 @@ import (
 	"switchboard/backend/trigger"
 )
 
-// openJobs ends the jobs whose time ran out while no engine ran.
-func (e *Engine) openJobs(context.Context) error {
-	_, err := e.settleJobs()
-	return err
-}
-
 // vetJobs refuses a trigger that would be one too many of those that make jobs.
 func vetJobs(tx *store.Tx, t trigger.Trigger) error {
 	if t.Job == nil {

@@ -88,8 +88,7 @@ func (e *Engine) factsOf(j job.Job, change job.Change, advice string) (f jobFact
 }
 
 func (f jobFacts) about() source.About {
-	// The event has the repository's name after a rename, which the git remote may not.
-	repo := source.Repo{Host: f.project.Host, Name: cmp.Or(f.event.Found.Fields["repo"], f.project.Repo)}
+	repo := trigger.RepoOf(f.project.Source(), f.event.Found)
 	return source.About{Repo: repo, Filter: f.start.Frozen.Filter, Event: f.event.Found, TrustAuthor: f.start.Frozen.TrustAuthor}
 }
 

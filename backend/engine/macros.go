@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"switchboard/backend/engine/dispatch"
-	"switchboard/backend/engine/macrorun"
 	"switchboard/backend/fault"
 	"switchboard/backend/macro"
 	"switchboard/backend/op"
@@ -18,18 +17,7 @@ import (
 	"switchboard/backend/trigger"
 )
 
-type macroParts = macrorun.Runner
-
-func (e *Engine) openMacros(ctx context.Context) error {
-	e.macros = macrorun.Runner{
-		Store: e.store, Clock: e.clock, Log: e.log, Dispatch: e.dispatch, Servers: e.servers, Sources: e.sources, Notify: e.options.Notify,
-	}
-	return e.macros.Recover(ctx)
-}
-
 func (e *Engine) serveMacros(ctx context.Context) error { return e.macros.Serve(ctx) }
-
-func (e *Engine) serveConditions(ctx context.Context) error { return e.macros.Screen(ctx) }
 
 // vetMacro sees every trigger, clean, in the write that saves it. was is the draft before, or the zero one.
 func (e *Engine) vetMacro(ctx context.Context, tx *store.Tx, t *trigger.Trigger, was trigger.Draft) error {

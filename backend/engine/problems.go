@@ -74,7 +74,7 @@ func (e *Engine) failureNews(ctx context.Context, failure trigger.Event) (string
 		return "", err
 	}
 	// Without its log, the failure is still worth naming.
-	found, _ := e.sources[source.KindCI].Context(ctx, source.About{Repo: source.Repo{Host: p.Host, Name: failure.Found.Fields["repo"]}, Filter: t.Filter, Event: failure.Found})
+	found, _ := e.sources[source.KindCI].Context(ctx, source.About{Repo: trigger.RepoOf(p.Source(), failure.Found), Filter: t.Filter, Event: failure.Found})
 	text := prompt.Fill("The workflow {{event.workflow}} has also failed, on commit {{event.commit}}. Treat it as part of your task.", failure.Found.Fields)
 	return prompt.WithContext(text, &found), ctx.Err()
 }

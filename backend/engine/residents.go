@@ -6,8 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"switchboard/backend/engine/pool"
-	"switchboard/backend/engine/watch"
 	"switchboard/backend/fault"
 	"switchboard/backend/git"
 	"switchboard/backend/principal"
@@ -18,16 +16,6 @@ import (
 	"switchboard/backend/workspace"
 	"switchboard/backend/worktree"
 )
-
-type residentParts struct{ *pool.Pool }
-
-func (e *Engine) openResidents() watch.Refs {
-	e.keeper.DataDir = string(e.options.Home)
-	e.residents.Pool = &pool.Pool{Store: e.store, Clock: e.clock, Log: e.log, Home: e.options.Home, GitHub: e.github, Keeper: e.keeper}
-	return e.residents.Pool
-}
-
-func (e *Engine) serveResidents(ctx context.Context) error { return e.residents.Serve(ctx) }
 
 // Onboarded is a repository that is registered for sessions, as it stands now.
 type Onboarded struct {

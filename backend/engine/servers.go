@@ -33,11 +33,6 @@ func (e *Engine) openServers() source.Source {
 	return resource.New(e.servers)
 }
 
-func (e *Engine) closeServers() error { //nolint:unparam // Close joins it with those that can fail
-	e.servers.Close()
-	return nil
-}
-
 func (e *Engine) resources() *resource.Source {
 	s, _ := e.sources[source.KindMCP].(*resource.Source)
 	return s

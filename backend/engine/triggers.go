@@ -1,17 +1,18 @@
 package engine
 
 import (
-	"switchboard/backend/macro"
-	"switchboard/backend/op"
-
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"switchboard/backend/engine/dispatch"
 	"switchboard/backend/fault"
+	"switchboard/backend/macro"
+	"switchboard/backend/op"
 	"switchboard/backend/project"
 	"switchboard/backend/source"
 	"switchboard/backend/source/schedule"
@@ -189,9 +190,4 @@ func (e *Engine) CheckTrigger(ctx context.Context, in Ref) (Checked, error) {
 	return Checked{NewEvents: fresh, Message: fmt.Sprintf("Checked %s. %s.", t.Name, found)}, err
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func plural(n int, noun string) string { return english.Plural(n, noun, noun+"s") }

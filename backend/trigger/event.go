@@ -1,6 +1,8 @@
 package trigger
 
 import (
+	"cmp"
+
 	"switchboard/backend/session"
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
@@ -57,3 +59,9 @@ type Event struct {
 
 // Screening is the reason of a waiting event whose Only if has yet to be asked.
 const Screening = "checking Only if"
+
+// RepoOf returns a project's repository under the name that an event has for it. After a rename, the git remote
+// may still have the old one.
+func RepoOf(project source.Repo, found source.Event) source.Repo {
+	return source.Repo{Host: project.Host, Name: cmp.Or(found.Fields["repo"], project.Name)}
+}

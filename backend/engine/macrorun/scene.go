@@ -1,7 +1,6 @@
 package macrorun
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -36,8 +35,7 @@ type wholeSource interface {
 
 func (r *Runner) subject(ctx context.Context, plan macro.Plan) (s subject, err error) {
 	p, err := r.Store.ProjectOf(trigger.Trigger{ProjectID: plan.ProjectID})
-	// The event has the repository's name after a rename, which the git remote may not.
-	repo := source.Repo{Host: p.Host, Name: cmp.Or(plan.Event.Fields["repo"], p.Repo)}
+	repo := trigger.RepoOf(p.Source(), plan.Event)
 	s.About = source.About{Repo: repo, Filter: plan.Filter, Event: plan.Event, TrustAuthor: plan.TrustAuthor}
 	from, uri := r.Sources[plan.Filter.Kind], plan.Event.Fields["uri"]
 	s.context = sync.OnceValues(func() (source.Context, error) {

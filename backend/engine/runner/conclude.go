@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -17,7 +15,6 @@ import (
 	"switchboard/backend/hold"
 	"switchboard/backend/prompt"
 	"switchboard/backend/session"
-	"switchboard/backend/stamp"
 	"switchboard/backend/store"
 	"switchboard/backend/trigger"
 )
@@ -35,15 +32,6 @@ type ending struct {
 func failed(cause agent.Cause, message string) ending {
 	return ending{failure: &agent.Failure{Cause: cause, Message: message}}
 }
-
-const (
-	// offlineRetry is how soon an unreachable host is tried again.
-	offlineRetry = 10 * time.Second
-	// usageRetry is how long a usage limit holds when the program gives no reset time.
-	usageRetry = 10 * time.Minute
-	// mostSetbacks is how often a start may meet a passing failure before it fails.
-	mostSetbacks = 8
-)
 
 // conclude records what came of a process that is gone.
 func (r *run) conclude(ctx context.Context) error {
@@ -129,65 +117,6 @@ func closeAttempt(tx *store.Tx, attempt session.Attempt) error {
 	return errors.Join(err, tx.SaveAttempt(attempt))
 }
 
-// holdFor returns the hold that a failure calls for, or nothing if it is the session's own.
-func (r *run) holdFor(ctx context.Context, failure *agent.Failure) (*hold.Hold, error) {
-	if failure == nil {
-		return nil, nil
-	}
-	profile := r.choices.Profile
-	who := "Claude"
-	if profile != "" {
-		who = fmt.Sprintf("Claude (%s)", profile)
-	}
-	switch failure.Cause {
-	case agent.CauseSignedOut:
-		return &hold.Hold{Kind: hold.SignIn, Scope: profile, Summary: who + " is signed out",
-			Message: failure.Message + "\n\nOnce signed in, choose Try again or run `switchboard queue retry`."}, nil
-	case agent.CauseUsageLimit:
-		until := failure.ResetsAt
-		if !until.After(r.Clock.Now()) {
-			until = r.Clock.Now().Add(usageRetry)
-		}
-		return &hold.Hold{Kind: hold.Usage, Scope: profile, Until: stamp.Of(until), Message: failure.Message,
-			Summary: "usage limit until " + clockTime(until, r.Clock.Now())}, nil
-	case agent.CauseUnreachable:
-		host, err := r.host()
-		if err != nil {
-			return nil, err
-		}
-		// The model's silence is ours to wait out if we slept through it, or cannot reach GitHub either.
-		if r.slept || (host != "" && fault.Is(r.GitHub.Client(host).Ping(ctx), fault.Offline)) {
-			return r.offline(host, "offline", "This computer seems to be offline."), nil
-		}
-	default:
-	}
-	return nil, nil
-}
-
-func clockTime(t, now time.Time) string {
-	if t.Sub(now) > 20*time.Hour {
-		return t.Local().Format("Mon 15:04")
-	}
-	return t.Local().Format("15:04")
-}
-
-func (r *run) host() (string, error) {
-	s, err := r.Store.AnySession(r.id)
-	if err != nil {
-		return "", err
-	}
-	p, err := r.Store.Project(s.ProjectID)
-	return p.Host, err
-}
-
-func (r *run) offline(host, summary, cause string) *hold.Hold {
-	until := stamp.Of(r.Clock.Now().Add(offlineRetry))
-	if host != "" {
-		until = max(until, stamp.Of(r.GitHub.Client(host).PausedUntil()))
-	}
-	return &hold.Hold{Kind: hold.Offline, Scope: host, Summary: summary, Until: until, Message: cause + "\n\nThe queue goes on by itself."}
-}
-
 // notLaunched records why a session got no process.
 func (r *run) notLaunched(ctx context.Context, cause error) error {
 	abandoned := r.preparing.Err() != nil || errors.Is(cause, context.Canceled)
@@ -265,12 +194,6 @@ func fail(tx *store.Tx, s session.Session, message string) error {
 		tx.Say(s.ID, session.MessageError, message),
 		announce(tx, s, config.NoticeFailed, "“"+s.Title+"” has failed", s.Detail),
 	)
-}
-
-// holdSession puts a session back in the queue. What it asked dies with its process, and is asked again.
-func holdSession(tx *store.Tx, s session.Session, h hold.Hold) error {
-	s.Apply(session.Hold, h.Summary)
-	return errors.Join(tx.SaveSession(s), tx.WithdrawRequests(s.ID), dispatch.Hold(tx, h))
 }
 
 // startOver gives a new conversation everything that the user has said, since the agent has no record of the old one.

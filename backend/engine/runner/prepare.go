@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"switchboard/backend/source"
 	"switchboard/backend/stamp"
 	"switchboard/backend/store"
+	"switchboard/backend/trigger"
 )
 
 // lapsed is the error of a start whose reason has gone away.
@@ -55,8 +55,7 @@ func (r *run) briefing(s session.Session) (*briefing, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The event has the repository's name after a rename, which the git remote may not.
-	repo := source.Repo{Host: p.Host, Name: cmp.Or(event.Found.Fields["repo"], p.Repo)}
+	repo := trigger.RepoOf(p.Source(), event.Found)
 	untouched, err := r.Store.Untouched(s.ID)
 	return &briefing{
 		source:    r.Sources[event.Kind],
