@@ -77,7 +77,7 @@ test("a session started by hand streams, takes follow-ups and keeps its draft", 
   expect(requests.at(-1)?.Text).toContain("Also the import,\nplease");
 
   await view.conversation.getByRole("button", { name: "Copy code" }).click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^\/\/ sortKey.*}$/s);
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/^\/\/ sortKey.*}$/s);
   await view.conversation.getByRole("button", { name: /^Edited notes.md \+3/ }).click();
   await expect(view.conversation.getByText("The zone is dropped.")).toBeVisible();
   await expect(view.conversation.getByRole("button", { name: /^Ran ls/ })).toBeHidden();

@@ -47,15 +47,20 @@ export async function checkView(page: Page, name: string) {
   for (const colorScheme of folder ? (["dark", "light"] as const) : [undefined]) {
     await page.emulateMedia({ colorScheme });
     if (folder) await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), animations: "disabled" });
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .options({ resultTypes: ["violations"] })
-      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
-      // A toast is measured while it fades, and focus guards are hidden on purpose.
-      .exclude("[data-sonner-toaster], [data-base-ui-focus-guard]")
-      .analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html}`))).toEqual([]);
+    // Text that is fading in has too little contrast for a moment. A true fault stays.
+    await expect(() => measure(page, name)).toPass({ timeout: 30_000 });
   }
+}
+
+async function measure(page: Page, name: string) {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
+    // A toast is measured while it fades, and focus guards are hidden on purpose.
+    .exclude("[data-sonner-toaster], [data-base-ui-focus-guard]")
+    .analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html}`))).toEqual([]);
   const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
   expect(overflow, `${name} is wider than the window`).toBe(0);
 }

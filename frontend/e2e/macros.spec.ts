@@ -57,6 +57,8 @@ test("a macro is built, tried and run without a project", async ({ page, stage, 
   await checkView(page, "macro-test");
   await editor.getByRole("button", { name: "Create macro" }).click();
   await expect(page.getByText("No macro has run yet.")).toBeVisible();
+  // The list can hear of the macro before the editor does, and no command runs under an editor.
+  await expect(editor).toBeHidden();
 
   await page.keyboard.press("ControlOrMeta+k");
   await page.getByRole("combobox").fill("run a macro");

@@ -10,7 +10,7 @@ test("notifications are set by kind, and the engine knows what is in view", asyn
   await open({ page: "session", id });
   await expect(page).toHaveTitle("(1) Switchboard");
   await expect(page.getByRole("link", { name: "Needs you 1" })).toBeVisible();
-  expect(viewing).toBe(id);
+  await expect.poll(() => viewing).toBe(id);
   // Playwright keeps every page focused. The real window's tests lose the focus in earnest.
   for (const [event, session] of [
     ["blur", ""],

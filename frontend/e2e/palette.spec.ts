@@ -77,6 +77,7 @@ test("shortcuts have a sheet, and arrows move through the sidebar", async ({ pag
   await page.keyboard.press("Shift+?");
   await expect(sheet).toBeVisible();
   await page.keyboard.press("Escape");
+  await expect(sheet).toBeHidden();
 
   const sidebar = page.getByRole("navigation", { name: "Sidebar" });
   const focused = sidebar.locator(":focus");

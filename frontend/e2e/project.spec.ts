@@ -35,11 +35,11 @@ test("sessions and worktrees are put away and brought back", async ({ page, stag
   await worktree.getByRole("button", { name: "Remove" }).click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Save and remove" }).click();
   await expect(page.getByText("No worktrees on disk")).toBeVisible();
-  expect(existsSync(work)).toBe(false);
+  await expect.poll(() => existsSync(work)).toBe(false);
   await page.getByRole("radio", { name: "Removed" }).click();
   await worktree.getByRole("button", { name: "Restore" }).click();
   await expect(page.getByText("Nothing removed")).toBeVisible();
-  expect(existsSync(work)).toBe(true);
+  await expect.poll(() => existsSync(work)).toBe(true);
 
   await page.getByRole("radio", { name: "On disk" }).click();
   await page.getByRole("button", { name: "Clean up…" }).click();

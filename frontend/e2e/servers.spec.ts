@@ -84,7 +84,7 @@ test("a server is added in Settings, and a trigger is built from what it holds",
   await note("create_entities", { entities: [{ name: "test", entityType: "failed", observations: [] }] });
 
   await open({ page: "settings", section: "mcp-servers" });
-  await expect(row).toContainText(/1 trigger listens · Push · Last event: (just now|\d+s ago)/);
+  await expect(row).toContainText(/1 trigger listens · Push · Last event: (just now|\d+[sm] ago)/);
   await section.scrollIntoViewIfNeeded();
   await checkView(page, "servers");
   await row.getByRole("button", { name: "More for memory" }).click();

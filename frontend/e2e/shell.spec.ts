@@ -84,6 +84,7 @@ test("settings are saved as they change, and a lost engine is said", async ({ pa
   await expect(page.getByRole("region", { name: "Set-up" }).getByRole("img", { name: "Fine" }).first()).toBeVisible();
   await checkView(page, "settings");
 
+  await expect(page.getByRole("heading", { name: "config.yaml" })).toBeVisible();
   const contents = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
   await expect(contents).toHaveText(await page.getByRole("main").getByRole("heading", { level: 2 }).allTextContents());
   await contents.filter({ hasText: "Claude profiles" }).click();

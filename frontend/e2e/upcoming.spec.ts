@@ -59,16 +59,20 @@ test("Upcoming has what is queued, waiting, scheduled and listening", async ({ p
   await expect(page.getByRole("article", { name: "Issues for you" })).toContainText("checked");
   const asked: string[] = [];
   page.on("request", (request) => asked.push(request.url()));
-  await Promise.all([page.waitForResponse(/triggers\.list/), stage.call("triggers.check", { id })]);
-  expect(asked.filter((url) => url.includes("/api/app."))).toEqual([]);
+  // What Start now changed may still be arriving during the first try.
+  await expect(async () => {
+    asked.length = 0;
+    await Promise.all([page.waitForResponse(/triggers\.list/), stage.call("triggers.check", { id })]);
+    expect(asked.filter((url) => url.includes("/api/app."))).toEqual([]);
+  }).toPass({ timeout: 30_000 });
 });
 
 test("each hold has a banner that says why, and what ends it", async ({ page, stage, project, open }) => {
   await open({ page: "upcoming" });
   const notices = page.getByRole("status", { name: "Notices" });
   const start = (prompt: string) => stage.call("sessions.start", { project: project.id, prompt });
-  async function retryUntilFinished(title: string) {
-    await notices.getByRole("button", { name: "Try again" }).click();
+  const again = notices.getByRole("button", { name: "Try again" });
+  async function finishes(title: string) {
     await expect(page.getByRole("link", { name: new RegExp(`${title}.*Finished`) })).toBeVisible();
     await expect(notices).toBeEmpty();
   }
@@ -77,7 +81,8 @@ test("each hold has a banner that says why, and what ends it", async ({ page, st
   await start("Expire");
   await expect(notices).toContainText("Once signed in");
   await checkView(page, "hold-sign-in");
-  await retryUntilFinished("Expire");
+  await again.click();
+  await finishes("Expire");
 
   await stage.subscribe();
   await stage.stopEngine();
@@ -89,15 +94,19 @@ test("each hold has a banner that says why, and what ends it", async ({ page, st
   await start("Spend");
   await expect(notices).toContainText(/usage limit/i);
   await checkView(page, "hold-usage");
-  await retryUntilFinished("Spend");
+  await again.click();
+  await finishes("Spend");
 
   await stage.script("Travel");
   await stage.setOffline(true);
   await start("Travel");
   await expect(notices).toContainText("Next try at");
   await checkView(page, "hold-offline");
+  await expect(again).toBeVisible();
   await stage.setOffline(false);
-  await retryUntilFinished("Travel");
+  // This hold also ends by itself, and then its button is gone.
+  await stage.call("queue.retry", {});
+  await finishes("Travel");
 
   await changeSettings(stage, { autoPerDay: 1 });
   await stage.script("Work on");
