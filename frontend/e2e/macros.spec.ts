@@ -68,6 +68,8 @@ test("a macro is built, tried and run without a project", async ({ page, stage, 
   await page.getByRole("link", { name: /Shout.*Finished/ }).click();
   await expect(page.getByRole("group", { name: "Result of step 2" })).toHaveText("ECHO: RUN BY HAND");
   await checkView(page, "macro-run");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("link", { name: /Shout.*Finished/ })).toBeFocused();
 });
 
 test("an unseen command waits for approval, and a run is stopped", async ({ page, stage, project, open }) => {

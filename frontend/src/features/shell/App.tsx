@@ -4,6 +4,7 @@ import { Sidebar } from "@/features/sidebar/Sidebar";
 import { TriggerEditorHost } from "@/features/trigger/EditorHost";
 import { Boundary } from "@/ui/Boundary";
 import { onDemand } from "@/ui/onDemand";
+import { parseRoute } from "@/ui/route";
 import { href, type Route, useRoute } from "@/ui/router";
 import { Loaded } from "@/ui/States";
 import { setTheme } from "@/ui/theme";
@@ -40,7 +41,8 @@ export function App() {
   const theme = useOp("settings.get", {}).data?.theme;
   useEffect(() => theme && setTheme(theme), [theme]);
 
-  const here = "id" in route ? route.id : undefined;
+  // A macro's run is a dialog over its page, which must keep its place.
+  const here = "id" in route && route.page !== "macros" ? route.id : undefined;
   useViewing(route.page === "session" ? route.id : undefined);
   useTitle(useOp("app.status", {}).data?.needsYou);
 
@@ -144,6 +146,9 @@ function View({ route, projects, run }: { route: Route; projects: SidebarProject
 
 function Redirect({ to }: { to: Route }) {
   const address = href(to);
-  useEffect(() => location.replace(address), [address]);
+  useEffect(() => {
+    // The address changes before the router hears of it, and a place that was asked for meanwhile wins.
+    if (parseRoute(location.hash).page === "home") location.replace(address);
+  }, [address]);
   return null;
 }
