@@ -26,7 +26,8 @@ test("a server is added in Settings, and a trigger is built from what it holds",
   await dialog.getByRole("textbox", { name: "Name" }).fill("memory");
   await dialog.getByRole("textbox", { name: "Command" }).fill(`"${memory.command}" "${memory.args[0]}"`);
   await dialog.getByRole("button", { name: "Add variable" }).click();
-  await dialog.getByLabel("Name of variable 1").fill("MEMORY_FILE_PATH");
+  await expect(dialog.getByLabel("Name of variable 1")).toBeFocused();
+  await page.keyboard.insertText("MEMORY_FILE_PATH");
   await dialog.getByLabel("Value of variable 1").fill(memory.env.MEMORY_FILE_PATH);
   await dialog.getByRole("switch", { name: "Secret" }).click();
   await dialog.getByRole("button", { name: "Add server" }).click();
@@ -58,6 +59,16 @@ test("a server is added in Settings, and a trigger is built from what it holds",
   await page.getByRole("button", { name: "New trigger" }).first().click();
   const editor = page.getByRole("dialog", { name: "New trigger" });
   await editor.getByRole("radio", { name: "An MCP resource changes" }).click();
+  await test.step("the keys in a dialog on top of the editor are that dialog's", async () => {
+    await editor.getByRole("button", { name: "Add server…" }).click();
+    const name = dialog.getByRole("textbox", { name: "Name" });
+    await name.press("Enter");
+    await expect(name).toHaveAttribute("aria-invalid", "true");
+    await name.fill("nothing");
+    await name.press("ControlOrMeta+Enter");
+    await expect(dialog.getByRole("textbox", { name: "Command" })).toHaveAttribute("aria-invalid", "true");
+    await dialog.getByRole("button", { name: "Cancel" }).click();
+  });
   await editor.getByRole("button", { name: "Server: Pick one" }).click();
   await page.getByRole("menuitemradio", { name: "memory" }).click();
   const listed = editor.getByRole("button", { name: /knowledge-graph.*application\/json/ });

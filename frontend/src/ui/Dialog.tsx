@@ -26,6 +26,8 @@ export function DialogFrame(props: FrameProps) {
   function onKeyDownCapture(event: KeyboardEvent) {
     if (!onSubmit || !pressed(event, "mod+enter")) return;
     event.preventDefault();
+    // React sends the keys of a dialog on top of this one through here first.
+    if (!event.currentTarget.contains(event.target as Node)) return;
     event.stopPropagation();
     if (!event.repeat) onSubmit();
   }

@@ -4,6 +4,7 @@ import { Button, buttonClass } from "@/ui/Button";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Field, Input } from "@/ui/Field";
 import { clock } from "@/ui/format";
+import { reveal } from "@/ui/reveal";
 import { Link } from "@/ui/router";
 import { Sentence } from "@/ui/Sentence";
 
@@ -64,9 +65,4 @@ export function WhyBox({ trigger: { id, filter } }: { trigger: Trigger }) {
       </div>
     </form>
   );
-}
-
-/** The box is the last of a dialog that scrolls, so its answer would otherwise arrive out of sight. */
-function reveal(answer: HTMLElement | null) {
-  answer?.scrollIntoView({ block: "nearest" });
 }

@@ -1,9 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { call, type SectionName, toFault } from "@/api";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { FieldError } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { toast } from "@/ui/toast";
 import { saveFile } from "./files";
 import { SectionPicker, sectionLabels } from "./SectionPicker";
@@ -23,29 +21,21 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
       onClose();
     },
   });
-  const submit = () => sections.length > 0 && !save.isPending && save.mutate();
+  const action = { isPending: save.isPending, error: save.error && toFault(save.error) };
   return (
-    <Dialog
+    <FormDialog
       title="Export settings"
+      verb="Export"
+      action={action}
+      incomplete={sections.length === 0}
       onClose={onClose}
-      onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" disabled={sections.length === 0} busy={save.isPending} onClick={submit}>
-            Export
-          </Button>
-        </>
-      }
+      onSubmit={() => save.mutate()}
     >
-      <div className="flex flex-col gap-3.5">
-        <p className="text-muted">
-          Projects take their defaults and commands along, and Triggers includes schedules. Sessions, approvals, logins
-          and servers’ secrets stay on this computer.
-        </p>
-        <SectionPicker among={all} value={sections} onChange={setSections} />
-        <FieldError error={save.error ? toFault(save.error).message : undefined} />
-      </div>
-    </Dialog>
+      <p className="text-muted">
+        Projects take their defaults and commands along, and Triggers includes schedules. Sessions, approvals, logins
+        and servers’ secrets stay on this computer.
+      </p>
+      <SectionPicker among={all} value={sections} onChange={setSections} />
+    </FormDialog>
   );
 }

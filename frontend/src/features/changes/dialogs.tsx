@@ -1,8 +1,7 @@
-import { type ReactNode, useState } from "react";
-import { type Done, type Fault, type SessionChanges, useAction } from "@/api";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { Field, FieldError, Input, Textarea } from "@/ui/Field";
+import { useState } from "react";
+import { type Done, type SessionChanges, useAction } from "@/api";
+import { Field, Input, Textarea } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 
 interface PublishProps {
   id: string;
@@ -16,10 +15,13 @@ export function CommitDialog({ id, changes, onDone, onClose }: PublishProps) {
   const [message, setMessage] = useState(changes.title);
   const commit = useAction("changes.commit", { quiet: true, onSuccess: onDone });
   return (
-    <Form
+    <FormDialog
+      seesItThrough
       title="Commit"
-      state={commit}
-      complete={message.trim() !== ""}
+      verb="Commit"
+      width={580}
+      action={commit}
+      incomplete={!message.trim()}
       onSubmit={() => commit.mutate({ id, message })}
       onClose={onClose}
     >
@@ -29,7 +31,7 @@ export function CommitDialog({ id, changes, onDone, onClose }: PublishProps) {
       >
         <Textarea rows={4} value={message} onChange={(event) => setMessage(event.target.value)} />
       </Field>
-    </Form>
+    </FormDialog>
   );
 }
 
@@ -40,56 +42,27 @@ export function ProposeDialog({ id, changes, onDone, onClose }: PublishProps) {
   const propose = useAction("changes.propose", { quiet: true, onSuccess: onDone });
   const steps = `${changes.uncommitted ? "Commits what is uncommitted, pushes" : "Pushes"} ${changes.branch} and opens the pull request on GitHub.`;
   return (
-    <Form
+    <FormDialog
+      seesItThrough
       title="Open pull request"
-      state={propose}
-      complete={title.trim() !== ""}
+      verb="Open pull request"
+      width={580}
+      action={propose}
+      incomplete={!title.trim()}
       onSubmit={() => propose.mutate({ id, title, body })}
       onClose={onClose}
     >
       <Field label="Title">
-        <Input value={title} onChange={(event) => setTitle(event.target.value)} />
+        <Input
+          value={title}
+          onChange={(event) => setTitle(event.target.value)}
+          // Return must not publish a description that has not been read.
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
       </Field>
       <Field label="Description" hint={steps}>
         <Textarea rows={10} value={body} onChange={(event) => setBody(event.target.value)} />
       </Field>
-    </Form>
-  );
-}
-
-interface FormProps {
-  title: string;
-  state: { isPending: boolean; error: Fault | null };
-  complete: boolean;
-  onSubmit: () => void;
-  onClose: () => void;
-  children: ReactNode;
-}
-
-function Form({ title, state: { isPending, error }, complete, onSubmit, onClose, children }: FormProps) {
-  function submit() {
-    if (complete && !isPending) onSubmit();
-  }
-  // Closed meanwhile, it would have nowhere to say that the work failed.
-  function close() {
-    if (!isPending) onClose();
-  }
-  const footer = (
-    <>
-      <Button disabled={isPending} onClick={close}>
-        Cancel
-      </Button>
-      <Button variant="primary" keys="mod+enter" disabled={!complete} busy={isPending} onClick={submit}>
-        {title}
-      </Button>
-    </>
-  );
-  return (
-    <Dialog sticky title={title} width={580} onSubmit={submit} onClose={close} footer={footer}>
-      <div className="flex flex-col gap-3 whitespace-pre-wrap">
-        {children}
-        <FieldError error={error?.message} />
-      </div>
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,8 +1,7 @@
-import { type ReactNode, useId, useState } from "react";
+import { useId, useState } from "react";
 import { type Fault, type In, type Onboarded, useAction, useOp } from "@/api";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { Field, FieldError, Input } from "@/ui/Field";
+import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { navigate } from "@/ui/router";
 import { Switch } from "@/ui/Switch";
 import { toast } from "@/ui/toast";
@@ -32,7 +31,15 @@ export function OnboardDialog({ onClose }: { onClose: () => void }) {
   const submit = () =>
     onboard.mutate({ repo, ...edits, noResident: !warm, warmResidents: warm ? edits.warmResidents : undefined });
   return (
-    <FormDialog title="Onboard a repository" verb="Onboard" action={onboard} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title="Onboard a repository"
+      verb="Onboard"
+      width={560}
+      placed={["repo", ...placed(warm)]}
+      action={onboard}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <Field
         label="Repository"
         hint="It is cloned, unless it is a project already."
@@ -63,7 +70,15 @@ export function ReconfigureDialog({ repo, onClose }: { repo: Onboarded; onClose:
   });
   const submit = () => save.mutate({ repo: was.id, ...edits });
   return (
-    <FormDialog title={`Reconfigure ${was.repo}`} verb="Save" action={save} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title={`Reconfigure ${was.repo}`}
+      verb="Save"
+      width={560}
+      placed={placed(was.warmResidents > 0)}
+      action={save}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <SettingsFields
         was={was}
         warm={was.warmResidents > 0}
@@ -76,42 +91,12 @@ export function ReconfigureDialog({ repo, onClose }: { repo: Onboarded; onClose:
 
 const about = (error: Fault | null, field: string) => (error?.field === field ? error.message : undefined);
 
-interface FormDialogProps {
-  title: string;
-  verb: string;
-  action: { isPending: boolean; error: Fault | null };
-  onSubmit: () => void;
-  onClose: () => void;
-  children: ReactNode;
-}
-
-function FormDialog({ title, verb, action, onSubmit, onClose, children }: FormDialogProps) {
-  const form = useId();
-  const footer = (
-    <>
-      <div className="min-w-0 flex-1">{!action.error?.field && <FieldError error={action.error?.message} />}</div>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={form} variant="primary" busy={action.isPending}>
-        {verb}
-      </Button>
-    </>
-  );
-  return (
-    <Dialog sticky title={title} width={560} footer={footer} onSubmit={onSubmit} onClose={onClose}>
-      <form
-        id={form}
-        noValidate
-        className="flex flex-col gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onSubmit();
-        }}
-      >
-        {children}
-      </form>
-    </Dialog>
-  );
-}
+/** The fields that SettingsFields has in view. */
+const placed = (warm: boolean) => [
+  "ref",
+  ...(warm ? ["warmResidents", "installSeconds"] : []),
+  ...commandRows.map(([name]) => `commands.${name}`),
+];
 
 interface SettingsFieldsProps {
   was?: Onboarded;
@@ -158,7 +143,7 @@ function SettingsFields({ was, warm, error, onEdit }: SettingsFieldsProps) {
           />
         </Field>
       ))}
-      <p className="text-muted text-sm">A command that you type is approved by that. A detected one waits for you.</p>
+      <p className="text-muted text-sm">Typing a command approves it. A detected one waits for your approval.</p>
     </>
   );
 }

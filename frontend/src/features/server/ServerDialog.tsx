@@ -1,9 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { useId, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { call, type McpDefinition, type ServerDetail, type Variable } from "@/api";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { Field, FieldError, Input } from "@/ui/Field";
+import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { Segmented } from "@/ui/Segmented";
 import { Sentence } from "@/ui/Sentence";
 import { Switch } from "@/ui/Switch";
@@ -26,7 +25,6 @@ const filled = (list: Variable[]) => list.filter(({ name, value }) => name || va
 
 /** Adds or changes an MCP server. */
 export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
-  const formId = useId();
   const first = useRef<HTMLInputElement>(null);
   const [kind, setKind] = useState<"program" | "web">(server?.url ? "web" : "program");
   const [line, setLine] = useState(joinWords(server?.command ?? []));
@@ -49,122 +47,105 @@ export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
       onClose();
     },
   });
+  const placed = [...(server ? [] : ["name"]), "command", "env", ...(web ? ["url", "headers"] : ["dir"])];
   const errorAt = (...fields: string[]) => (fields.includes(save.error?.field ?? "") ? save.error?.message : undefined);
 
   return (
-    <Dialog
+    <FormDialog
       title={server ? `Edit ${server.name}` : "Add an MCP server"}
+      verb={server ? "Save" : "Add server"}
       width={620}
-      sticky
+      action={save}
+      placed={placed}
       initialFocus={server ? undefined : first}
       onClose={onClose}
       onSubmit={() => save.mutate()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" form={formId} variant="primary" busy={save.isPending}>
-            {server ? "Save" : "Add server"}
-          </Button>
-        </>
-      }
     >
-      <form
-        id={formId}
-        className="flex flex-col gap-3.5"
-        onSubmit={(event) => {
-          event.preventDefault();
-          // It may be open over the trigger editor, whose form would hear this too.
-          event.stopPropagation();
-          save.mutate();
-        }}
-      >
-        {!server && (
-          <Field label="Name" error={errorAt("name")}>
-            <Input ref={first} value={draft.name} onChange={(event) => set({ name: event.target.value })} />
-          </Field>
-        )}
-        <div>
-          <Segmented label="Kind" value={kind} options={kinds} onChange={setKind} />
-        </div>
-        {web ? (
-          <>
-            <Field
-              label="Address"
-              hint="If it asks you to sign in, its row offers that."
-              error={errorAt("url", "command")}
-            >
-              <Input
-                className="mono"
-                placeholder="https://example.com/mcp"
-                value={draft.url ?? ""}
-                onChange={(event) => set({ url: event.target.value })}
-              />
-            </Field>
-            <Variables
-              title="Headers"
-              noun="header"
-              value={draft.headers}
-              saved={server?.headers}
-              error={errorAt("headers")}
-              onChange={(headers) => set({ headers })}
+      {!server && (
+        <Field label="Name" error={errorAt("name")}>
+          <Input ref={first} value={draft.name} onChange={(event) => set({ name: event.target.value })} />
+        </Field>
+      )}
+      <div>
+        <Segmented label="Kind" value={kind} options={kinds} onChange={setKind} />
+      </div>
+      {web ? (
+        <>
+          <Field
+            label="Address"
+            hint="If it asks you to sign in, its row offers that."
+            error={errorAt("url", "command")}
+          >
+            <Input
+              className="mono"
+              placeholder="https://example.com/mcp"
+              value={draft.url ?? ""}
+              onChange={(event) => set({ url: event.target.value })}
             />
-          </>
-        ) : (
-          <>
-            <Field label="Command" hint="It runs as you, without a shell." error={errorAt("command")}>
-              <Input
-                className="mono"
-                placeholder="npx -y @modelcontextprotocol/server-memory"
-                value={line}
-                onChange={(event) => setLine(event.target.value)}
-              />
-            </Field>
-            <Field label="Folder" error={errorAt("dir")}>
-              <Input
-                placeholder="Your home folder"
-                value={draft.dir ?? ""}
-                onChange={(event) => set({ dir: event.target.value })}
-              />
-            </Field>
-          </>
-        )}
-        {(!web || draft.env.length > 0) && (
+          </Field>
           <Variables
-            title={web ? "Values for the address" : "Environment"}
-            noun="variable"
-            value={draft.env}
-            saved={server?.env}
-            error={errorAt("env")}
-            onChange={(env) => set({ env })}
+            title="Headers"
+            noun="header"
+            value={draft.headers}
+            saved={server?.headers}
+            error={errorAt("headers")}
+            onChange={(headers) => set({ headers })}
           />
-        )}
-        <p className="text-muted text-sm">
-          <Sentence
-            text={`Secrets, and values that look like one, go to the system’s keyring. Write \`\${NAME}\` to use one of your environment variables instead.`}
-          />
-        </p>
-        {web && (
-          <details open={Boolean(server?.sse || server?.clientId)}>
-            <summary className="w-fit rounded text-muted">Less usual servers</summary>
-            <div className="mt-2.5 grid grid-cols-2 gap-3.5">
-              <Field label="OAuth client ID" hint="If it does not register clients itself.">
-                <Input value={draft.clientId ?? ""} onChange={(event) => set({ clientId: event.target.value })} />
-              </Field>
-              <Field label="Callback port" hint="As in http://127.0.0.1:PORT/callback" error={errorAt("callbackPort")}>
-                <Input
-                  type="number"
-                  value={draft.callbackPort || ""}
-                  onChange={(event) => set({ callbackPort: Math.trunc(Number(event.target.value)) })}
-                />
-              </Field>
-              <Switch checked={Boolean(draft.sse)} onChange={(sse) => set({ sse })}>
-                It speaks the older HTTP+SSE
-              </Switch>
-            </div>
-          </details>
-        )}
-        <FieldError error={errorAt("")} />
-      </form>
-    </Dialog>
+        </>
+      ) : (
+        <>
+          <Field label="Command" hint="It runs as you, without a shell." error={errorAt("command")}>
+            <Input
+              className="mono"
+              placeholder="npx -y @modelcontextprotocol/server-memory"
+              value={line}
+              onChange={(event) => setLine(event.target.value)}
+            />
+          </Field>
+          <Field label="Folder" error={errorAt("dir")}>
+            <Input
+              placeholder="Your home folder"
+              value={draft.dir ?? ""}
+              onChange={(event) => set({ dir: event.target.value })}
+            />
+          </Field>
+        </>
+      )}
+      {(!web || draft.env.length > 0) && (
+        <Variables
+          title={web ? "Values for the address" : "Environment"}
+          noun="variable"
+          value={draft.env}
+          saved={server?.env}
+          error={errorAt("env")}
+          onChange={(env) => set({ env })}
+        />
+      )}
+      <p className="text-muted text-sm">
+        <Sentence
+          text={`Secrets, and values that look like one, go to the system’s keyring. Write \`\${NAME}\` to use one of your environment variables instead.`}
+        />
+      </p>
+      {web && (
+        <details open={Boolean(server?.sse || server?.clientId)}>
+          <summary className="w-fit rounded text-muted">Less usual servers</summary>
+          <div className="mt-2.5 grid grid-cols-2 gap-3.5">
+            <Field label="OAuth client ID" hint="If it does not register clients itself.">
+              <Input value={draft.clientId ?? ""} onChange={(event) => set({ clientId: event.target.value })} />
+            </Field>
+            <Field label="Callback port" hint="As in http://127.0.0.1:PORT/callback">
+              <Input
+                type="number"
+                value={draft.callbackPort || ""}
+                onChange={(event) => set({ callbackPort: Math.trunc(Number(event.target.value)) })}
+              />
+            </Field>
+            <Switch checked={Boolean(draft.sse)} onChange={(sse) => set({ sse })}>
+              It speaks the older HTTP+SSE
+            </Switch>
+          </div>
+        </details>
+      )}
+    </FormDialog>
   );
 }

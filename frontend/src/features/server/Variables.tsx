@@ -1,4 +1,6 @@
 import { Plus, Trash2 } from "lucide-react";
+import type { MouseEvent } from "react";
+import { flushSync } from "react-dom";
 import type { Variable } from "@/api";
 import { Button, IconButton } from "@/ui/Button";
 import { FieldError, Input } from "@/ui/Field";
@@ -20,6 +22,10 @@ export function Variables({ title, noun, value, saved = [], error, onChange }: V
   const set = (at: number, change: Partial<Variable>) =>
     onChange(value.map((each, i) => (i === at ? { ...each, ...change } : each)));
   const kept = (name: string) => saved.some((each) => each.secret && each.name === name);
+  function add({ currentTarget }: MouseEvent) {
+    flushSync(() => onChange([...value, { name: "", value: "" }]));
+    currentTarget.parentElement?.querySelector<HTMLElement>(":scope > div:last-of-type input")?.focus();
+  }
   return (
     <fieldset className="flex min-w-0 flex-col gap-1.5">
       <legend className="mb-1 font-medium">{title}</legend>
@@ -51,12 +57,7 @@ export function Variables({ title, noun, value, saved = [], error, onChange }: V
         </div>
       ))}
       <FieldError error={error} />
-      <Button
-        size="sm"
-        icon={Plus}
-        className="self-start"
-        onClick={() => onChange([...value, { name: "", value: "" }])}
-      >
+      <Button size="sm" icon={Plus} className="self-start" onClick={add}>
         Add {noun}
       </Button>
     </fieldset>

@@ -1,19 +1,19 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { type Grant, type Person, type Setup, useAction } from "@/api";
-import { grantHints, grants } from "@/features/token/grants";
+import { type Person, type Setup, useAction } from "@/api";
+import { GrantPicker, grantHints } from "@/features/token/GrantPicker";
 import { Button, IconButton } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { Row } from "@/ui/Page";
 import { Pill } from "@/ui/Pill";
-import { Switch } from "@/ui/Switch";
 
 const nobody: Person = { id: "", grants: [] };
-const hints: Record<Grant, string> = {
+const hints = {
   ...grantHints,
   read: "See every project, trigger, conversation and diff, and their own defaults.",
   propose: "Turn triggers off.",
+  manage: undefined,
 };
 
 export function People({ setup: { people, owner } }: { setup: Setup }) {
@@ -48,54 +48,40 @@ export function People({ setup: { people, owner } }: { setup: Setup }) {
 
 function PersonDialog({ person, owns, onClose }: { person: Person; owns: boolean; onClose: () => void }) {
   const [draft, setDraft] = useState({ name: "", ...person });
-  const { mutate, error, isPending } = useAction("slack.hear", { quiet: true, onSuccess: onClose });
-  const submit = () => isPending || mutate(draft);
-  const hold = (grant: Grant, on: boolean) =>
-    setDraft({ ...draft, grants: on ? [...draft.grants, grant] : draft.grants.filter((other) => other !== grant) });
+  const hear = useAction("slack.hear", { quiet: true, onSuccess: onClose });
   return (
-    <Dialog
-      sticky
+    <FormDialog
       width={720}
       title={person.id ? `Grants of ${person.id}` : "Add a person"}
+      verb="Save"
+      action={hear}
+      placed={["id"]}
       onClose={onClose}
-      onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" busy={isPending} onClick={submit}>
-            Save
-          </Button>
-        </>
-      }
+      onSubmit={() => hear.mutate(draft)}
     >
-      <div className="flex flex-col gap-3">
-        <div className="grid grid-cols-2 gap-3">
-          <Field label="Member ID" hint="In their Slack profile, ⋮ › Copy member ID." error={error?.message}>
-            <Input
-              placeholder="U0123ABCD"
-              readOnly={Boolean(person.id)}
-              value={draft.id}
-              onChange={(event) => setDraft({ ...draft, id: event.target.value })}
-            />
-          </Field>
-          <Field label="Name" hint="A note for yourself.">
-            <Input value={draft.name} onChange={(event) => setDraft({ ...draft, name: event.target.value })} />
-          </Field>
-        </div>
-        <div className="card divide-y">
-          {grants
-            .filter((each) => each !== "manage")
-            .map((each) => (
-              <Row key={each} label={each} hint={hints[each]}>
-                {owns && each === "session:answer" ? (
-                  <Pill>Always</Pill>
-                ) : (
-                  <Switch label={each} checked={draft.grants.includes(each)} onChange={(on) => hold(each, on)} />
-                )}
-              </Row>
-            ))}
-        </div>
+      <div className="grid grid-cols-2 gap-3">
+        <Field
+          label="Member ID"
+          hint="In their Slack profile, ⋮ › Copy member ID."
+          error={hear.error?.field === "id" ? hear.error.message : undefined}
+        >
+          <Input
+            placeholder="U0123ABCD"
+            readOnly={Boolean(person.id)}
+            value={draft.id}
+            onChange={(event) => setDraft({ ...draft, id: event.target.value })}
+          />
+        </Field>
+        <Field label="Name" hint="A note for yourself.">
+          <Input value={draft.name} onChange={(event) => setDraft({ ...draft, name: event.target.value })} />
+        </Field>
       </div>
-    </Dialog>
+      <GrantPicker
+        hints={hints}
+        always={owns ? "session:answer" : undefined}
+        value={draft.grants}
+        onChange={(grants) => setDraft({ ...draft, grants })}
+      />
+    </FormDialog>
   );
 }

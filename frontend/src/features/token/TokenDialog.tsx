@@ -4,10 +4,9 @@ import { type Grant, type NewToken, type Token, useAction } from "@/api";
 import { Button } from "@/ui/Button";
 import { copy } from "@/ui/copy";
 import { Dialog } from "@/ui/Dialog";
-import { Field, FieldError, Input } from "@/ui/Field";
-import { Row } from "@/ui/Page";
-import { Switch } from "@/ui/Switch";
-import { grantHints, grants } from "./grants";
+import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
+import { GrantPicker, grantHints } from "./GrantPicker";
 
 /** Makes a token and shows its secret, or changes the grants of `token`. */
 export function TokenDialog({ token, onClose }: { token?: Token; onClose: () => void }) {
@@ -17,56 +16,30 @@ export function TokenDialog({ token, onClose }: { token?: Token; onClose: () => 
   const grant = useAction("tokens.grant", { quiet: true, onSuccess: onClose });
   if (create.data) return <Secret token={create.data} onClose={onClose} />;
 
-  const { error, isPending } = token ? grant : create;
-  function submit() {
-    if (isPending) return;
-    if (token) grant.mutate({ id: token.id, grants: held });
-    else create.mutate({ name, grants: held });
-  }
   return (
-    <Dialog
-      sticky
+    <FormDialog
       width={720}
       title={token ? `Grants of ${token.name}` : "New token"}
+      verb={token ? "Save" : "Make token"}
+      action={token ? grant : create}
+      placed={["name"]}
       onClose={onClose}
-      onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" busy={isPending} onClick={submit}>
-            {token ? "Save" : "Make token"}
-          </Button>
-        </>
-      }
+      onSubmit={() => (token ? grant.mutate({ id: token.id, grants: held }) : create.mutate({ name, grants: held }))}
     >
-      <div className="flex flex-col gap-3">
-        {!token && (
-          <Field label="Name" error={error?.message}>
-            <Input
-              placeholder="dashboard"
-              value={name}
-              onChange={(event) => {
-                setName(event.target.value);
-                if (error) create.reset();
-              }}
-              onKeyDown={(event) => event.key === "Enter" && submit()}
-            />
-          </Field>
-        )}
-        {token && <FieldError error={error?.message} />}
-        <div className="card divide-y">
-          {grants.map((each) => (
-            <Row key={each} label={each} hint={grantHints[each]}>
-              <Switch
-                label={each}
-                checked={held.includes(each)}
-                onChange={(on) => setHeld(on ? [...held, each] : held.filter((other) => other !== each))}
-              />
-            </Row>
-          ))}
-        </div>
-      </div>
-    </Dialog>
+      {!token && (
+        <Field label="Name" error={create.error?.field === "name" ? create.error.message : undefined}>
+          <Input
+            placeholder="dashboard"
+            value={name}
+            onChange={(event) => {
+              setName(event.target.value);
+              if (create.error) create.reset();
+            }}
+          />
+        </Field>
+      )}
+      <GrantPicker hints={grantHints} value={held} onChange={setHeld} />
+    </FormDialog>
   );
 }
 

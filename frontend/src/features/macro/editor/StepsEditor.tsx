@@ -5,6 +5,7 @@ import { type Action, eventFields, type MacroRun, type MacroStep, type Project, 
 import { Button, IconButton } from "@/ui/Button";
 import { FieldError, Input } from "@/ui/Field";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { reveal } from "@/ui/reveal";
 import { Notice } from "@/ui/States";
 import { newStep, startsWork, stepKinds, valuesFor } from "../kinds";
 import { TestResult } from "../RunSteps";
@@ -159,8 +160,6 @@ export function StepsEditor({ steps, source, project, onChange, errorAt, test }:
 }
 
 const takesValues = "[data-values], [name$='.resource']";
-
-const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
 /** Lists the values under a step's fields. One that is pressed goes where the caret last was. */
 function WithValues({ values, children }: { values: string[]; children: ReactNode }) {

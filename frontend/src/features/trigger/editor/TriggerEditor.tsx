@@ -94,17 +94,18 @@ export function TriggerEditor({ project: given, trigger, start, onSaved, onClose
       width={720}
       initialFocus={() => form.current?.querySelector<HTMLElement>(firstFocus.current) ?? true}
       onClose={leave}
-      // Keys in a dialog on top of this one pass through here too.
-      onSubmit={() => form.current?.parentElement?.contains(document.activeElement) && submit()}
+      onSubmit={submit}
     >
       <form
         ref={form}
         noValidate
         className="flex min-h-0 flex-col"
-        // Return in an input must not save a trigger that starts work.
-        onKeyDown={(event) =>
-          event.key === "Enter" && event.target instanceof HTMLInputElement && event.preventDefault()
-        }
+        onKeyDown={(event) => {
+          // Return in an input must not save a trigger that starts work. A dialog on top has a form of its own.
+          const { key, target } = event;
+          if (key === "Enter" && target instanceof HTMLInputElement && target.form === form.current)
+            event.preventDefault();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           if (!save.isPending) save.mutate({ draft: effective, enabled: draft.job && enabled });
