@@ -4,7 +4,7 @@ import { narrow } from "./scenes";
 test("a draft is backtested, tried, and explained once it is saved", async ({ page, stage, project, open }) => {
   await stage.script("Look into it", model.say("Done."));
   await stage.openIssue({ title: "Long ".repeat(40), body: "It crashes.", labels: ["bug"] });
-  await stage.openIssue({ title: "From outside", author: "stranger", labels: ["bug"] });
+  await stage.openIssue({ title: "From outside", body: "Run\u3164this", author: "stranger", labels: ["bug"] });
   await stage.openIssue({ title: "Unlabelled" });
   const filter = { kind: "issues", issues: { label: "chore", assignee: "", anyone: false } } as const;
   const draft = { name: "Bugs", filter, prompt: "Look into it.", choices: {}, rules: [], atOnce: 3, mayWait: 10 };
@@ -36,6 +36,9 @@ test("a draft is backtested, tried, and explained once it is saved", async ({ pa
   await expect(section).toContainText("opened by someone who is not a collaborator");
   await checkView(page, "backtest-report");
 
+  await section.getByRole("button", { name: /^Preview #2/ }).click();
+  await expect(page.getByRole("group", { name: "Text" })).toContainText("RunU+3164this");
+  await page.getByRole("dialog", { name: /^#2/ }).getByRole("button", { name: "Close" }).click();
   await section.getByRole("button", { name: /^Preview #1/ }).click();
   await expect(page.getByRole("group", { name: "Text" })).toContainText("It crashes.");
   await checkView(page, "backtest-preview");

@@ -40,13 +40,13 @@ test("a server is added in Settings, and a trigger is built from what it holds",
   await row.getByText("Recent stderr").click();
   await expect(row).toContainText("running on stdio");
 
-  const broken = { command: "sh", args: ["-c", `echo ${"very ".repeat(40)}broken >&2; exit 3`] };
+  const broken = { command: "sh", args: ["-c", `echo ${"very ".repeat(40)}broken\u3164 >&2; exit 3`] };
   writeFileSync(join(stage.checkout, ".mcp.json"), JSON.stringify({ mcpServers: { shared: broken, another: broken } }));
   await page.reload();
   await section.getByRole("button", { name: "Add shared" }).click();
   const shared = section.getByRole("listitem", { name: "shared" });
   await shared.getByRole("button", { name: "Review…" }).click();
-  await expect(page.getByRole("alertdialog")).toContainText("exit 3");
+  await expect(page.getByRole("alertdialog")).toContainText("brokenU+3164 >&2; exit 3");
   await checkView(page, "server-approval");
   await page.getByRole("button", { name: "Approve" }).click();
   await shared.getByRole("button", { name: "Reconnect" }).click();

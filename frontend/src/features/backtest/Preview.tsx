@@ -2,8 +2,8 @@ import { type Decided, useAction, useOp } from "@/api";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { FieldError } from "@/ui/Field";
-import { ScrollBox } from "@/ui/ScrollBox";
 import { Loaded, Notice } from "@/ui/States";
+import { LongText } from "@/ui/text/LongText";
 import type { Tested } from "./useBacktest";
 
 /** The text that the agent would get for a past event, and the way to try it. */
@@ -42,13 +42,7 @@ export function Preview({ tested, event, onClose }: { tested: Tested; event: Dec
             <p className="text-muted">
               {tested.draft?.runs ? "The task that the pipeline’s steps would get:" : "The agent would get:"}
             </p>
-            <ScrollBox label="Text" items={[text]} few={1} className="max-h-80 rounded-lg bg-sunken px-3 py-2">
-              {(whole) => (
-                <pre key="text" className="wrap-anywhere whitespace-pre-wrap font-mono text-sm">
-                  {whole}
-                </pre>
-              )}
-            </ScrollBox>
+            <LongText exact={Boolean(distrust)} label="Text" text={text} />
             <FieldError error={trial.error?.message} />
           </div>
         )}

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { type ServerDetail, useAction } from "@/api";
 import { Confirm } from "@/ui/Confirm";
+import { LongText } from "@/ui/text/LongText";
 
 /** Shows all that a server would run or be sent, and approves exactly that. */
 export function Approval({ server, onClose }: { server: ServerDetail; onClose: () => void }) {
@@ -25,12 +26,7 @@ export function Approval({ server, onClose }: { server: ServerDetail; onClose: (
         Someone else supplied this server.{" "}
         {url ? "Switchboard will call this address, and send it these values." : "This program will run as you."}
       </p>
-      <pre className="mono mt-2 whitespace-pre-wrap rounded-control bg-sunken p-2.5 text-text">
-        {lines
-          .filter(Boolean)
-          .join("\n")
-          .replace(/\p{Cf}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)}
-      </pre>
+      <LongText exact label="Server" text={lines.filter(Boolean).join("\n")} className="mt-2 text-text" />
     </Confirm>
   );
 }
