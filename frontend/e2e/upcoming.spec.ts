@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { checkView, expect, model, test } from "./fixture";
 import { addTrigger, changeSettings, longTitle, narrow } from "./scenes";
 
+test.use({ timezoneId: "UTC" });
+
 test("Upcoming has what is queued, waiting, scheduled and listening", async ({ page, stage, project, open }) => {
   const folder = join(stage.dir, "website");
   execFileSync("git", ["clone", "--quiet", "--origin=local", stage.checkout, folder]);
@@ -11,7 +13,7 @@ test("Upcoming has what is queued, waiting, scheduled and listening", async ({ p
   await addTrigger(stage, website.id, {
     name: "Update dependencies",
     prompt: "Update the dependencies and run the tests.",
-    filter: { kind: "schedule", schedule: { repeat: "daily", time: inHours(3).slice(11, 16), zone: "UTC" } },
+    filter: { kind: "schedule", schedule: { repeat: "daily", time: inHours(3).slice(11, 16), zone: "Etc/UTC" } },
   });
   await addTrigger(stage, project.id, {
     name: "Renew the certificate",
@@ -34,7 +36,8 @@ test("Upcoming has what is queued, waiting, scheduled and listening", async ({ p
   await expect(rows("Waiting")).toHaveText([/Export.*Waiting for a slot/]);
   await expect(runs).toHaveCount(7);
   await expect(rows("Tomorrow")).toHaveCount(1);
-  await expect(rows("Later")).toContainText(["Renew the certificate"]);
+  await expect(rows("Tomorrow")).not.toContainText("set in");
+  await expect(rows("Later")).toContainText([/Renew the certificate.*set in Asia\/Tokyo/]);
   await checkView(page, "upcoming");
 
   await page.setViewportSize(narrow);

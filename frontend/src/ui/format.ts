@@ -12,19 +12,25 @@ export function age(at: string, now: number): string {
   return `${Math.floor(seconds / size)}${unit}`;
 }
 
-/** The time of day, with the date unless that is today. */
-export function clock(at: string): string {
+export const months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/** Such as "7 Jan". */
+export const dayAndMonth = (date: Date) => `${date.getDate()} ${months[date.getMonth()]}`;
+
+/** Such as "14:02", or "7 Jan 14:02" on another day. The engine's messages and schedules have 24 hours too. */
+export function clock(at: string, now = new Date()): string {
   const date = new Date(at);
-  const today = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString([], {
-    hour: "numeric",
-    minute: "2-digit",
-    ...(!today && { month: "short", day: "numeric" }),
-  });
+  const time = date.toTimeString().slice(0, 5);
+  return date.toDateString() === now.toDateString() ? time : `${dayAndMonth(date)} ${time}`;
 }
 
 export function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;
+}
+
+/** A sum that the user set, which rounding could turn into nothing. */
+export function exactDollars(usd: number): string {
+  return `$${usd.toFixed(6).replace(/0{1,4}$/, "")}`;
 }
 
 /** Such as "1 file" or "3 files". */

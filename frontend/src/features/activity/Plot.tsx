@@ -1,5 +1,5 @@
 import type { ActivityDay } from "@/api";
-import { count, dollars } from "@/ui/format";
+import { count, dayAndMonth, dollars } from "@/ui/format";
 import { Legend } from "./Legend";
 
 const outcomes = [
@@ -11,9 +11,7 @@ const outcomes = [
 
 const startsOf = (day: ActivityDay) => outcomes.reduce((sum, { key }) => sum + day[key], 0);
 
-/** Such as "Jan 7". */
-export const dayName = (date = "") =>
-  new Date(`${date}T12:00`).toLocaleDateString([], { month: "short", day: "numeric" });
+export const dayName = (date = "") => dayAndMonth(new Date(`${date}T12:00`));
 
 /** Starts by what came of them, and spend, a bar to a day. */
 export function Plot({ days }: { days: ActivityDay[] }) {

@@ -1,3 +1,5 @@
+import { dayAndMonth } from "@/ui/format";
+
 interface Day<Run> {
   title: string;
   date: string;
@@ -17,7 +19,7 @@ export function byDay<Run extends { at: string }>(runs: Run[], now: Date): Day<R
     let day = days.get(key);
     if (!day) {
       const title = near.find((each) => each.day === key)?.name ?? at.toLocaleDateString("en-GB", { weekday: "long" });
-      day = { title, date: at.toLocaleDateString("en-GB", { day: "numeric", month: "short" }), runs: [] };
+      day = { title, date: dayAndMonth(at), runs: [] };
       days.set(key, day);
     }
     day.runs.push(run);

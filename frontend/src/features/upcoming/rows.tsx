@@ -4,7 +4,7 @@ import { describeSteps } from "@/features/macro/kinds";
 import { useTriggerActions } from "@/features/trigger/actions";
 import { openTriggerEditor } from "@/features/trigger/open";
 import { sources } from "@/features/trigger/sources";
-import { localZone, moment } from "@/features/trigger/sources/schedule/words";
+import { isLocal, localZone, moment } from "@/features/trigger/sources/schedule/words";
 import { homeOf, waitingFor } from "@/features/trigger/starts";
 import { TriggerMenu } from "@/features/trigger/TriggerMenu";
 import { Ago } from "@/ui/Ago";
@@ -96,6 +96,7 @@ export function RunRow({ run, dated, trigger, project }: Owner & { run: PlannedR
   const { id, projectId, name, prompt, steps, filter } = trigger;
   const when = moment(run.at, localZone());
   const zone = filter.schedule?.zone;
+  const elsewhere = zone && !isLocal(zone);
   return (
     <li className="flex h-[37px] items-center gap-3 px-4">
       <time dateTime={run.at} className="shrink-0 font-medium tabular-nums">
@@ -110,7 +111,7 @@ export function RunRow({ run, dated, trigger, project }: Owner & { run: PlannedR
         {name}
       </button>
       <span className="min-w-16 flex-1 truncate text-muted text-sm">
-        {dotted(project, zone !== localZone() && `set in ${zone}`, steps ? describeSteps(steps) : prompt.slice(0, 200))}
+        {dotted(project, elsewhere && `set in ${zone}`, steps ? describeSteps(steps) : prompt.slice(0, 200))}
       </span>
       {run.more ? <Pill>and {count(run.more, "more run")}</Pill> : null}
     </li>

@@ -1,6 +1,6 @@
 import { type Budget, type TriggerDraft, triggerLimits } from "@/api";
 import { Field, Input } from "@/ui/Field";
-import { dollars } from "@/ui/format";
+import { exactDollars } from "@/ui/format";
 import { startsOf } from "../starts";
 import { spends } from "./draft";
 import { NumberInput } from "./NumberInput";
@@ -20,9 +20,9 @@ const counted = {
 };
 
 const caps: { part: keyof Budget; label: string; says: (n: number) => string }[] = [
-  { part: "sessionUsd", label: "Dollars a session", says: (n) => `${dollars(n)} a session` },
+  { part: "sessionUsd", label: "Dollars a session", says: (n) => `${exactDollars(n)} a session` },
   { part: "sessionMinutes", label: "Minutes a session", says: (n) => `${n} min a session` },
-  { part: "dayUsd", label: "Dollars a day", says: (n) => `${dollars(n)} a day` },
+  { part: "dayUsd", label: "Dollars a day", says: (n) => `${exactDollars(n)} a day` },
 ];
 
 /** The caps that are set, in words. */

@@ -1,4 +1,5 @@
 import type { ScheduleFilter } from "@/api";
+import { months } from "@/ui/format";
 
 /** The days as the engine numbers them, in the order of a working week. */
 export const week = [
@@ -11,7 +12,6 @@ export const week = [
   [0, "Sunday"],
 ] as const;
 
-const months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const suffixes: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
 const missing = "…";
@@ -72,8 +72,15 @@ export function moment(at: string, zone: string, now = new Date()): string {
 /** The zone of the clock that the user reads. */
 export const localZone = () => new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
+// Formatters are slow to make, and Upcoming asks for every run of every schedule.
+const compared = new Map<string, boolean>();
+
 /** Whether a zone's clock reads as the user's does, in summer and in winter. Names cannot tell: a zone has several. */
 export function isLocal(zone: string, local = localZone()): boolean {
   const year = new Date().getFullYear();
-  return [`${year}-01-15`, `${year}-07-15`].every((at) => moment(at, zone) === moment(at, local));
+  const pair = `${zone} ${local}`;
+  const same =
+    compared.get(pair) ?? [`${year}-01-15`, `${year}-07-15`].every((at) => moment(at, zone) === moment(at, local));
+  compared.set(pair, same);
+  return same;
 }
