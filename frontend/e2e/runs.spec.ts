@@ -97,6 +97,7 @@ test("an issue becomes a confirmed pull request, followed up until merged", asyn
   await send("One more thing");
   await reaches("Failed");
   await expect(conversation.getByRole("button", { name: "Retry step" })).toBeVisible();
+  await expect(conversation.getByText("The request was refused.")).toHaveCount(1);
   await conversation.getByRole("button", { name: "Archive" }).click();
   await expect(conversation).toContainText("This session is archived.");
 });

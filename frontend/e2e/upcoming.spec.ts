@@ -81,8 +81,11 @@ test("each hold has a banner that says why, and what ends it", async ({ page, st
   }
 
   await stage.script("Expire", model.fail(401, "expired", 1));
-  await start("Expire");
+  const expired = await start("Expire");
   await expect(notices).toContainText("Once signed in");
+  await open({ page: "session", id: expired.id });
+  await expect(page.getByText("The banner above says")).toBeVisible();
+  await expect(page.getByText("Once signed in")).toHaveCount(1);
   await checkView(page, "hold-sign-in");
   await again.click();
   await finishes("Expire");

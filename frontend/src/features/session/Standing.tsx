@@ -137,7 +137,7 @@ function PullEnded({ session: { id, pullNumber, pullState } }: { session: Sessio
 
 function Queued({ session }: { session: SessionDetail }) {
   const start = useAction("queue.start");
-  const hold = useOp("app.status", {}).data?.holds.find(({ summary }) => summary === session.detail);
+  const held = useOp("app.status", {}).data?.holds.some(({ summary }) => summary === session.detail);
   return (
     <Notice
       tone="neutral"
@@ -149,8 +149,8 @@ function Queued({ session }: { session: SessionDetail }) {
       }
     >
       {stateLine(session)}
-      <p className="whitespace-pre-line text-muted text-sm">
-        <Sentence text={hold?.message.replace(/\n+/g, "\n") ?? "It starts by itself as soon as it can."} />
+      <p className="text-muted text-sm">
+        {held ? "The banner above says what it waits for." : "It starts by itself as soon as it can."}
       </p>
     </Notice>
   );
