@@ -12,6 +12,11 @@ test("a trigger made by keyboard starts sessions for labelled issues", async ({ 
     "When an issue gets the switchboard label, start a session in a new worktree. Up to 3 at once.",
   );
   await expect(editor).toContainText("acme/api has 2 collaborators.");
+  const top = async (name: RegExp) => (await editor.getByRole("button", { name }).boundingBox())?.y;
+  await expect(editor.getByRole("button", { name: /^Effort:/ })).toBeVisible();
+  await expect(async () => expect(await top(/^Mode:/), "the chips share a line").toBe(await top(/^Agent:/))).toPass({
+    timeout: 30_000,
+  });
   await checkView(page, "editor-issues");
 
   await editor.getByRole("radio", { name: "Both" }).click();

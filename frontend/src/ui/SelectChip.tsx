@@ -19,6 +19,8 @@ interface SelectChipProps<T extends string> {
   onChange: (value: T) => void;
   /** The chip's text, when that is not the chosen option's label. */
   shown?: string;
+  /** Nothing is chosen anywhere, so the chip shows only its label. */
+  unset?: boolean;
   /** A line under the options, such as why some are missing. */
   note?: ReactNode;
   disabled?: boolean;
@@ -26,7 +28,7 @@ interface SelectChipProps<T extends string> {
 
 /** A small button that shows one choice and opens the others. */
 export function SelectChip<T extends string>(props: SelectChipProps<T>) {
-  const { label, icon: Icon, value, options, onChange, note, disabled } = props;
+  const { label, icon: Icon, value, options, onChange, unset, note, disabled } = props;
   const shown = props.shown ?? options.find((option) => option.value === value)?.label ?? value;
   return (
     <Menu
@@ -34,7 +36,7 @@ export function SelectChip<T extends string>(props: SelectChipProps<T>) {
       trigger={
         <Button size="sm" aria-label={`${label}: ${shown}`} disabled={disabled}>
           {Icon && <Icon size={12} className="text-muted" />}
-          <span className="max-w-52 truncate">{shown}</span>
+          <span className={unset ? "text-muted" : "max-w-52 truncate"}>{unset ? label : shown}</span>
           <ChevronDown size={12} className="text-muted" />
         </Button>
       }

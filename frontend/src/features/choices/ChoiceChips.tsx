@@ -86,6 +86,7 @@ export function ChoiceChips(props: ChoiceChipsProps) {
         icon={icon}
         value={defaults ? (value[field] ?? "") : resolved[field]}
         shown={name(resolved[field])}
+        unset={!resolved[field]}
         options={[...(leaves ? [] : unset(field, name)), ...choices]}
         onChange={(picked) => pick(field, picked)}
         note={note}

@@ -10,7 +10,7 @@ import { fieldChips } from "./fieldChips";
 const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "inherit", lineHeight: "22px", maxHeight: "220px" },
-  ".cm-content": { padding: "9px 0 4px", minHeight: "62px", caretColor: "var(--text)" },
+  ".cm-content": { padding: "9px 0 4px", minHeight: "48px", caretColor: "var(--text)" },
   ".cm-line": { padding: "0 12px" },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-tooltip.cm-tooltip-autocomplete": {
@@ -104,9 +104,10 @@ export function PromptEditor(props: PromptEditorProps) {
         className={cx("rounded-lg border has-[.cm-focused]:ring-focus", error ? "border-red" : "border-line-strong")}
       >
         <div ref={parent} />
-        <div className="flex items-center justify-between gap-3 px-3 pt-1 pb-2.5">
+        {/* Where both do not fit, the hint moves up and the chips keep their line. */}
+        <div className="flex flex-wrap-reverse items-center gap-x-3 gap-y-1.5 px-3 pt-1 pb-2.5">
           {children}
-          <span className="shrink-0 text-muted text-sm">{"Type {{ for a field"}</span>
+          <span className="ml-auto text-muted text-sm">{"Type {{ for a field"}</span>
         </div>
       </div>
       <FieldError error={error} />
