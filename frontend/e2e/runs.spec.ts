@@ -41,8 +41,8 @@ test("an issue becomes a confirmed pull request, followed up until merged", asyn
   await expect(row.getByRole("img", { name: "Trigger" })).toBeVisible();
   await expect(steps).toContainText(["Plan: passed", "Execute: passed", "Validate: working", "Push: to come"]);
   await conversation.getByRole("button", { name: /^Prompt Carry out/ }).click();
-  await conversation.getByRole("button", { name: "An earlier step's result" }).click();
-  await expect(conversation.getByRole("group", { name: "An earlier step's result" })).toHaveText(
+  await conversation.getByRole("button", { name: "An earlier step’s result" }).click();
+  await expect(conversation.getByRole("group", { name: "An earlier step’s result" })).toHaveText(
     "Put **right** in `answer`.",
   );
   await expect(conversation).not.toContainText("step-result");

@@ -52,7 +52,9 @@ export function Report({ report, tested, stale, reveal }: ReportProps) {
           </ScrollBox>
         </>
       )}
-      <p className="text-muted text-sm">{report.assumed.join(" ")}</p>
+      <p className="text-muted text-sm">
+        <span className="font-medium">Assumed:</span> {report.assumed.join(" ")}
+      </p>
       {shown && <Preview tested={tested} event={shown} onClose={() => setShown(undefined)} />}
     </div>
   );

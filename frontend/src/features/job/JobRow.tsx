@@ -2,6 +2,7 @@ import { type Job, type JobState, useAction } from "@/api";
 import { Ago } from "@/ui/Ago";
 import { Button, buttonClass } from "@/ui/Button";
 import { ExternalLink } from "@/ui/ExternalLink";
+import { Fold } from "@/ui/Fold";
 import { Pill, type Tone } from "@/ui/Pill";
 import { Link } from "@/ui/router";
 
@@ -54,14 +55,18 @@ export function JobRow({ job }: { job: Job }) {
         </div>
       </div>
       {job.result && (
-        <details className="group mt-1 text-sm">
-          <summary className="cursor-pointer truncate rounded text-muted hover:text-text">
-            Result<span className="group-open:hidden">: {job.result.slice(0, 200)}</span>
-          </summary>
+        <Fold
+          className="mt-1 text-sm"
+          summary={
+            <>
+              Result<span className="group-open/fold:hidden">: {job.result.slice(0, 200)}</span>
+            </>
+          }
+        >
           <p className="wrap-anywhere mt-1 select-text whitespace-pre-wrap rounded-lg bg-sunken px-3 py-2">
             {job.result}
           </p>
-        </details>
+        </Fold>
       )}
     </li>
   );

@@ -73,7 +73,7 @@ function Detail({ repo }: { repo: Onboarded }) {
         title="Residents"
         hint={
           repo.warmResidents > 0
-            ? `${repo.warmResidents} requested, ${repo.residents.length} registered. A session takes one’s worktree, and it warms the next.`
+            ? `${repo.warmResidents} requested, ${repo.residents.length} registered. When a session takes a resident’s worktree, the resident warms another.`
             : "None: each session checks out and installs for itself. To keep one warm, offboard it and onboard it again."
         }
       >
@@ -89,7 +89,7 @@ function Detail({ repo }: { repo: Onboarded }) {
         <div className="card">
           <Row
             label={`${(repo.disk.free / 2 ** 30).toFixed(1)} GiB free`}
-            hint={`Its warm worktrees take ${bytes(kept)}.`}
+            hint={kept > 0 && `Its warm worktrees take ${bytes(kept)}.`}
           >
             <DiskGauge disk={repo.disk} short={repo.state === "degraded"} className="w-28" />
           </Row>

@@ -46,7 +46,7 @@ export function StepPrompt({ message, found }: { message: Message; found: boolea
     <FoldLine icon={MessageSquareText} open={open} onToggle={toggle} line={line}>
       {parts.map(({ text, result }, index) =>
         result ? (
-          <Quoted key={index} seq={seq} part={`result ${index}`} name="An earlier step's result" text={text} />
+          <Quoted key={index} seq={seq} part={`result ${index}`} name="An earlier step’s result" text={text} />
         ) : (
           <p key={index} className="wrap-anywhere whitespace-pre-wrap">
             {text}

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { call, type McpDefinition, type ServerDetail, type Variable } from "@/api";
 import { Field, Input } from "@/ui/Field";
+import { Fold } from "@/ui/Fold";
 import { FormDialog } from "@/ui/FormDialog";
 import { Segmented } from "@/ui/Segmented";
 import { Sentence } from "@/ui/Sentence";
@@ -127,8 +128,7 @@ export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
         />
       </p>
       {web && (
-        <details open={Boolean(server?.sse || server?.clientId)}>
-          <summary className="w-fit rounded text-muted">Less usual servers</summary>
+        <Fold summary="Less usual servers" open={Boolean(server?.sse || server?.clientId)}>
           <div className="mt-2.5 grid grid-cols-2 gap-3.5">
             <Field label="OAuth client ID" hint="If it does not register clients itself.">
               <Input value={draft.clientId ?? ""} onChange={(event) => set({ clientId: event.target.value })} />
@@ -144,7 +144,7 @@ export function ServerDialog({ server, onSaved, onClose }: ServerDialogProps) {
               It speaks the older HTTP+SSE
             </Switch>
           </div>
-        </details>
+        </Fold>
       )}
     </FormDialog>
   );

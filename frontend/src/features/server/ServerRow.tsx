@@ -6,6 +6,7 @@ import { Button } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";
 import { ExternalLink, openExternal } from "@/ui/ExternalLink";
 import { FieldError } from "@/ui/Field";
+import { Fold } from "@/ui/Fold";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Pill, type Tone } from "@/ui/Pill";
 import { Sentence } from "@/ui/Sentence";
@@ -110,8 +111,7 @@ export function ServerRow({ server }: { server: ServerDetail }) {
         </p>
       )}
       {stderr && (
-        <details className="text-sm">
-          <summary className="w-fit rounded text-muted">Recent stderr</summary>
+        <Fold summary="Recent stderr" className="text-sm">
           <div
             // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit gives the focus to no scrolling box by itself
             tabIndex={0}
@@ -119,7 +119,7 @@ export function ServerRow({ server }: { server: ServerDetail }) {
           >
             <pre className="mono wrap-anywhere whitespace-pre-wrap">{stderr}</pre>
           </div>
-        </details>
+        </Fold>
       )}
       {dialog === "edit" && <ServerDialog server={server} onClose={close} />}
       {dialog === "approve" && <Approval server={server} onClose={close} />}

@@ -30,7 +30,7 @@ export function Header({ session, changesOpen, onToggleChanges }: HeaderProps) {
             <StatePill state={state} />
           </span>
           {followUps > 0 && (
-            <Pill title="Rounds used on the pull request's failed checks and reviews">
+            <Pill title="Rounds used on the pull request’s failed checks and reviews">
               {count(followUps, "follow-up")}
             </Pill>
           )}
@@ -146,7 +146,7 @@ function Facts({ session: { branch, costUsd, contextTokens, contextWindow } }: {
           {spent && "·"}
         </span>
       )}
-      <span title={`The agent's own estimate of the cost, and ${contextTokens.toLocaleString()} tokens in its context`}>
+      <span title={`The agent’s own estimate of the cost, and ${contextTokens.toLocaleString()} tokens in its context`}>
         {spent}
       </span>
     </p>

@@ -21,7 +21,7 @@ export function Unapproved({ session }: { session: SessionDetail }) {
             </Button>
           }
         >
-          {agentName(session.choices).opening} started without this repository's agent settings.
+          {agentName(session.choices).opening} started without this repository’s agent settings.
         </Notice>
       )}
       {reviewing && <ReviewDialog session={session} onClose={() => setReviewing(false)} />}

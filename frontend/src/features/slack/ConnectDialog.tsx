@@ -5,6 +5,7 @@ import { Button } from "@/ui/Button";
 import { copy } from "@/ui/copy";
 import { ExternalLink } from "@/ui/ExternalLink";
 import { Field, Input } from "@/ui/Field";
+import { Fold } from "@/ui/Fold";
 import { FormDialog } from "@/ui/FormDialog";
 
 const reference = (variable?: string) => (variable ? `\${${variable}}` : "");
@@ -74,12 +75,11 @@ export function ConnectDialog({ setup, onClose }: { setup: Setup; onClose: () =>
       >
         <Input placeholder="U0123ABCD" {...input("owner")} />
       </Field>
-      <details open={Boolean(setup.address || errorOf("address")) || undefined}>
-        <summary className="text-muted">Advanced</summary>
+      <Fold summary="Advanced" open={Boolean(setup.address || errorOf("address")) || undefined}>
         <Field className="mt-2" label="API address" error={errorOf("address")}>
           <Input placeholder="https://slack.com/api/" {...input("address")} />
         </Field>
-      </details>
+      </Fold>
     </FormDialog>
   );
 }

@@ -81,7 +81,10 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
             {!paused && filter.kind !== "hand" && (
               <>
                 {" "}
-                · <Timing trigger={trigger} />
+                ·{" "}
+                <span className="inline-block">
+                  <Timing trigger={trigger} />
+                </span>
               </>
             )}
           </p>
@@ -96,7 +99,7 @@ export function TriggerCard({ trigger, project, namesProject }: TriggerCardProps
           )}
         </div>
         {main && (
-          <Button icon={main.icon} busy={main.busy} onClick={main.run}>
+          <Button icon={main.icon} title={main.label} busy={main.busy} onClick={main.run}>
             <span className="@max-2xl:sr-only">{main === check && main.busy ? "Checking…" : main.label}</span>
           </Button>
         )}
