@@ -37,3 +37,15 @@ export function Confirm({ action, danger, busy, extra, onConfirm, children, ...d
     </Dialog>
   );
 }
+
+/** Asks before an editor is left with changes in it. */
+export function ConfirmDiscard({
+  noun,
+  ...rest
+}: { noun: string } & Pick<ConfirmProps, "open" | "onConfirm" | "onClose">) {
+  return (
+    <Confirm {...rest} danger title="Discard your changes?" action="Discard">
+      This {noun} has changes that are not saved.
+    </Confirm>
+  );
+}

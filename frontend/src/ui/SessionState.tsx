@@ -4,7 +4,7 @@ import { cx } from "./cx";
 import { Pill, type Tone } from "./Pill";
 
 /** The word and the colour of each state. */
-export const sessionStates: Record<SessionState, { label: string; tone: Tone; dot: string }> = {
+const sessionStates: Record<SessionState, { label: string; tone: Tone; dot: string }> = {
   queued: { label: "Queued", tone: "neutral", dot: "border border-muted" },
   starting: { label: "Starting", tone: "blue", dot: "bg-blue" },
   working: { label: "Working", tone: "blue", dot: "bg-blue" },

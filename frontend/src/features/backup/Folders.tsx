@@ -1,10 +1,10 @@
 import { Folder, FolderOpen } from "lucide-react";
 import { useState } from "react";
-import { desktop, type FolderChoice, type FolderMatch, type FoundBy, toFault } from "@/api";
+import { desktop, type FolderChoice, type FolderMatch, type FoundBy } from "@/api";
+import { pickFolder } from "@/features/project/FolderField";
 import { Button } from "@/ui/Button";
 import { Field, Input } from "@/ui/Field";
 import { Pill } from "@/ui/Pill";
-import { toast } from "@/ui/toast";
 
 const ways: Record<FoundBy, string> = {
   path: "Same folder",
@@ -45,9 +45,7 @@ function Match({
   const commit = (text = typed) => {
     if (text !== undefined) onChoose(project, text.trim() ? { path: text } : undefined);
   };
-  async function pick() {
-    const picked = await desktop?.PickFolder().catch((reason) => toast.fault(toFault(reason)));
-    if (!picked) return;
+  function take(picked: string) {
     setTyped(picked);
     commit(picked);
   }
@@ -67,7 +65,7 @@ function Match({
             onKeyDown={({ key }) => key === "Enter" && commit()}
           />
           {desktop && !skipped && (
-            <Button icon={FolderOpen} onClick={pick}>
+            <Button icon={FolderOpen} onClick={() => pickFolder(take)}>
               Choose…
             </Button>
           )}

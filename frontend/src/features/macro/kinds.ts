@@ -1,5 +1,6 @@
 import { Bell, Bot, FileText, Globe, type LucideIcon, SquareTerminal, Workflow, Wrench } from "lucide-react";
 import type { Action, MacroStep, Outcome } from "@/api";
+import { keyOf } from "@/features/pipeline/key";
 import type { Tone } from "@/ui/Pill";
 
 interface Kind {
@@ -51,9 +52,10 @@ export function newStep(kind: Action, others: MacroStep[]): MacroStep {
 
 /** What a step may name as {{…}}, given the event's fields and the steps before it. */
 export function valuesFor(fields: readonly string[], hasContent: boolean, earlier: MacroStep[]): string[] {
-  const key = (name = "") => (name.toLowerCase().match(/[\p{L}\p{Nd}]+/gu) ?? []).join("-");
   return [
     ...[...fields, ...(hasContent ? ["content"] : [])].map((field) => `event.${field}`),
-    ...earlier.flatMap(({ kind, name }, i) => (stepKinds[kind].hasResult ? [`steps.${key(name) || i + 1}`] : [])),
+    ...earlier.flatMap(({ kind, name }, i) =>
+      stepKinds[kind].hasResult ? [`steps.${keyOf(name ?? "") || i + 1}`] : [],
+    ),
   ];
 }

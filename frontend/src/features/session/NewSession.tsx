@@ -12,7 +12,7 @@ import {
 import { ChoiceChips } from "@/features/choices/ChoiceChips";
 import { Glance } from "@/features/pipeline/Glance";
 import { forRun, pipelineOptions, RunChoices, runChips, startOf } from "@/features/pipeline/RunChoices";
-import { FolderField } from "@/features/project/AddProject";
+import { FolderField } from "@/features/project/FolderField";
 import { openTriggerEditor } from "@/features/trigger/open";
 import { Button, buttonClass } from "@/ui/Button";
 import { Confirm } from "@/ui/Confirm";

@@ -1,8 +1,9 @@
 import type { Choices } from "@/api";
+import { providerOf } from "@/features/choices/labels";
 
-/** What a session's agent is called: `opening` begins a sentence, and `inside` goes in one. Another provider's model has its name and a slash in front. */
+/** What a session's agent is called: `opening` begins a sentence, and `inside` goes in one.  */
 export function agentName({ model = "" }: Choices) {
-  return /^(?!anthropic\/)[^/:]+\//i.test(model)
+  return providerOf(model) !== "anthropic"
     ? { opening: "The agent", inside: "the agent" }
     : { opening: "Claude", inside: "Claude" };
 }

@@ -1,12 +1,12 @@
 import { FolderGit2, Workflow, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { type Pipeline, type Project, useAction } from "@/api";
-import { useFaultFocus } from "@/features/trigger/editor/useSave";
 import { Button, IconButton } from "@/ui/Button";
-import { Confirm } from "@/ui/Confirm";
+import { ConfirmDiscard } from "@/ui/Confirm";
 import { DialogFooter, DialogFrame } from "@/ui/Dialog";
 import { FieldError, Input } from "@/ui/Field";
 import { SelectChip } from "@/ui/SelectChip";
+import { useFaultFocus } from "@/ui/useFaultFocus";
 import { Commands } from "../Commands";
 import { StepList } from "./StepList";
 import { blank, rowsOf } from "./steps";
@@ -102,16 +102,7 @@ export function PipelineEditor({ pipeline, projects, onClose }: PipelineEditorPr
           </Button>
         </DialogFooter>
       </div>
-      <Confirm
-        open={leaving}
-        danger
-        title="Discard your changes?"
-        action="Discard"
-        onConfirm={onClose}
-        onClose={() => setLeaving(false)}
-      >
-        This pipeline has changes that are not saved.
-      </Confirm>
+      <ConfirmDiscard open={leaving} noun="pipeline" onConfirm={onClose} onClose={() => setLeaving(false)} />
     </DialogFrame>
   );
 }

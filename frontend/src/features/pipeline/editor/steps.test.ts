@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { add, change, fieldsAfter, keyOf, move, type Row, remove, rowsOf } from "./steps";
+import { keyOf } from "../key";
+import { add, change, fieldsAfter, move, type Row, remove, rowsOf } from "./steps";
 
 const rows = rowsOf([
   { name: "Plan", kind: "agent", prompt: "{{task}}" },

@@ -1,4 +1,5 @@
 import { type PipelineStep, pipelineLimits, type StepKind } from "@/api/ops.gen";
+import { keyOf } from "../key";
 
 /** A step while it is being edited. */
 export interface Row {
@@ -7,9 +8,6 @@ export interface Row {
   /** The name by which the other steps refer to it. It lags while a name is empty or there twice. */
   known: string;
 }
-
-/** How prompts name a step. It follows the engine's pipeline.Key. */
-export const keyOf = (name: string) => (name.toLowerCase().match(/[\p{L}\p{Nd}]+/gu) ?? []).join("-");
 
 export const rowsOf = (steps: PipelineStep[]): Row[] => steps.map((step, id) => ({ id, step, known: step.name }));
 

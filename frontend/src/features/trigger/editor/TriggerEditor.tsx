@@ -4,7 +4,7 @@ import { type Project, type SourceFilter, type SourceKind, type Trigger, type Tr
 import { BacktestSection } from "@/features/backtest/BacktestSection";
 import { PipelinesDialog } from "@/features/pipeline/Pipelines";
 import { Button, IconButton } from "@/ui/Button";
-import { Confirm } from "@/ui/Confirm";
+import { ConfirmDiscard } from "@/ui/Confirm";
 import { DialogFooter, DialogFrame } from "@/ui/Dialog";
 import { FieldError } from "@/ui/Field";
 import { Bolt } from "@/ui/SessionState";
@@ -207,16 +207,7 @@ export function TriggerEditor({ project: given, trigger, start, onSaved, onClose
           </Button>
         </DialogFooter>
       </form>
-      <Confirm
-        open={leaving}
-        danger
-        title="Discard your changes?"
-        action="Discard"
-        onConfirm={onClose}
-        onClose={() => setLeaving(false)}
-      >
-        This {noun} has changes that are not saved.
-      </Confirm>
+      <ConfirmDiscard open={leaving} noun={noun} onConfirm={onClose} onClose={() => setLeaving(false)} />
     </DialogFrame>
   );
 }

@@ -1,16 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { type RefObject, useEffect, useRef } from "react";
+import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { call, Fault, type Trigger, type TriggerDraft } from "@/api";
-
-/** Takes the focus to the field that a fault names, and brings its message into view. */
-export function useFaultFocus(form: RefObject<HTMLElement | null>, fault: Fault | null) {
-  useEffect(() => {
-    if (!fault?.field) return;
-    form.current?.querySelector<HTMLElement>(`[name="${CSS.escape(fault.field)}"]`)?.focus();
-    form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
-  }, [form, fault]);
-}
+import { useFaultFocus } from "@/ui/useFaultFocus";
 
 /** Saves the editor's form as a new trigger, or over the one with `id`, and tries it out if it is a macro. */
 export function useSave(project: string, id: string | undefined, onSaved: (trigger: Trigger) => void) {
