@@ -91,6 +91,10 @@ func (d *Desktop) start(ctx context.Context) error {
 	if d.bus, err = dbus.Connect(d.busAddress, dbus.WithContext(d.life)); err != nil {
 		return err
 	}
+	// xdotool's first key changes the display's keyboard, and openbox would miss a shortcut while it binds them again.
+	if err := d.Press(ctx, "shift"); err != nil {
+		return err
+	}
 	// openbox runs its start-up command once it manages windows.
 	if _, err := d.firstLine("openbox", "--sm-disable", "--startup", "echo ready"); err != nil {
 		return err
