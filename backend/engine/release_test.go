@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -46,7 +47,7 @@ func TestWriteThisReleasesFiles(t *testing.T) {
 
 	e, err := engine.Open(t.Context(), engine.Options{Home: w.Home})
 	require.NoError(t, err)
-	var then recorded
+	then := recorded{At: time.Now().UTC()}
 	record := func(name, in string) {
 		answer, err := api.Table.Bind(e).Call(stage.User(t.Context()), name, []byte(in))
 		require.NoError(t, err, name)

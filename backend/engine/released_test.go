@@ -13,7 +13,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/jonboulle/clockwork"
 	"github.com/stretchr/testify/require"
 
 	"switchboard/backend/api"
@@ -25,6 +27,8 @@ import (
 
 // recorded is what a release said of its own data folder.
 type recorded struct {
+	// At is when it was said. Jobs expire and history is pruned, so it holds only then.
+	At      time.Time        `json:"at"`
 	Rows    map[string]int   `json:"rows"`
 	Answers []recordedAnswer `json:"answers"`
 }
@@ -56,7 +60,7 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 		var then recorded
 		require.NoError(t, json.Unmarshal(read("recorded.json"), &then))
 
-		e, err := engine.Open(t.Context(), engine.Options{Home: home.Dir(dir)})
+		e, err := engine.Open(t.Context(), engine.Options{Home: home.Dir(dir), Clock: clockwork.NewFakeClockAt(then.At)})
 		require.NoError(t, err)
 		for _, answer := range then.Answers {
 			now, err := api.Table.Bind(e).Call(stage.User(t.Context()), answer.Name, answer.In)
