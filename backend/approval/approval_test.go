@@ -192,6 +192,27 @@ func TestGitHooks(t *testing.T) {
 	require.Subset(t, pathsOf(husky), []string{".husky/_/h", "check.sh"})
 }
 
+func TestHooksInGitsConfigurationAreCovered(t *testing.T) {
+	project := gittest.Repo(t, files{"lint.sh": "true"})
+	scan := func() Group {
+		group, err := ScanHooks(t.Context(), project, project)
+		require.NoError(t, err)
+		return group
+	}
+	gittest.Sh(t, project, "git config hook.jobs 2")
+	require.True(t, scan().Empty())
+
+	gittest.Sh(t, project, "git config hook.Lint.v2.command 'sh lint.sh' && git config hook.Lint.v2.event pre-commit")
+	approved := scan()
+	require.Equal(t, []Item{{ItemGitHook, "Lint.v2", "sh lint.sh", "git config"}}, approved.Items)
+	require.Equal(t, []string{"git config", "lint.sh"}, pathsOf(approved))
+	gittest.Write(t, project, files{"lint.sh": "edited"})
+	edited := scan()
+	require.NotEqual(t, approved.Digest, edited.Digest)
+	gittest.Sh(t, project, "git config hook.Lint.v2.command 'sh lint.sh; id'")
+	require.NotEqual(t, edited.Digest, scan().Digest)
+}
+
 func FuzzWords(f *testing.F) {
 	for _, seed := range []string{`"$CLAUDE_PROJECT_DIR"/a.sh`, `sh -c "a 'b c'" \`, "it's", "a,[b]", "a`\rb", "$(dirname `x`)/../../y", "脚本 \xff"} {
 		f.Add(seed)

@@ -2,6 +2,8 @@ package approval
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,10 +12,8 @@ import (
 	"switchboard/backend/git"
 )
 
-// hookNames are the hooks that git runs in a clone.
-var hookNames = strings.Fields(`pre-commit prepare-commit-msg commit-msg post-commit pre-push pre-merge-commit post-merge
-	post-checkout pre-rebase post-rewrite applypatch-msg pre-applypatch post-applypatch reference-transaction
-	post-index-change pre-auto-gc`)
+// gitConfig stands for a file among those of a group. The settings may come from several.
+const gitConfig = "git config"
 
 // ScanHooks reads the git hooks that are active in the checkout dir, and the scripts that they name.
 func ScanHooks(ctx context.Context, dir, projectDir string) (Group, error) {
@@ -30,8 +30,11 @@ func ScanHooks(ctx context.Context, dir, projectDir string) (Group, error) {
 		folder = resolved(scripts.locate(folder))
 		scripts.roots = append(scripts.roots, folder)
 	}
-	for _, name := range hookNames {
+	for _, name := range git.HookEvents {
 		hook := filepath.Join(folder, name)
+		if runtime.GOOS == "windows" && scripts.stat(hook) == nil {
+			hook += ".exe"
+		}
 		if info, err := os.Stat(scripts.locate(hook)); err != nil || !info.Mode().IsRegular() || !executable(info) && runtime.GOOS != "windows" {
 			continue
 		}
@@ -49,6 +52,9 @@ func ScanHooks(ctx context.Context, dir, projectDir string) (Group, error) {
 			group.Items = append(group.Items, Item{Kind: ItemGitHook, Name: name, Value: filepath.ToSlash(script), File: filepath.ToSlash(script)})
 		}
 	}
+	if err := scripts.addConfigured(ctx); err != nil {
+		return newGroup(GroupHooks), err
+	}
 	if len(group.Files) == 0 {
 		return group, nil
 	}
@@ -57,4 +63,21 @@ func ScanHooks(ctx context.Context, dir, projectDir string) (Group, error) {
 	}
 	group.seal()
 	return group, nil
+}
+
+// addConfigured adds the hooks that git's configuration has, and queues their commands.
+func (f *follower) addConfigured(ctx context.Context) error {
+	settings, err := git.HookSettings(ctx, f.dir)
+	var text []byte
+	for _, s := range settings {
+		text = fmt.Appendf(text, "hook.%s.%s = %q\n", s.Name, s.Key, s.Value)
+		if s.Key == "command" {
+			f.group.Items = append(f.group.Items, Item{Kind: ItemGitHook, Name: s.Name, Value: s.Value, File: gitConfig})
+			f.queue = append(f.queue, passage{text: s.Value, folder: "."})
+		}
+	}
+	if text != nil {
+		f.group.Files = append(f.group.Files, newFile(gitConfig, text, int64(len(text)), sha256.Sum256(text)))
+	}
+	return err
 }

@@ -83,7 +83,9 @@ func TestNothingOfTheRepositoryRunsUnlessApproved(t *testing.T) {
 	dir := gittest.Repo(t, map[string]string{"a": "a", ".gitattributes": "a diff=x"})
 	ran, script := filepath.Join(dir, ".git", "ran"), "#!/bin/sh\ntouch .git/ran\n"
 	gittest.Write(t, dir, map[string]string{"a": "b", ".git/spy": script, ".git/hooks/pre-commit": script})
-	gittest.Sh(t, dir, "for key in core.fsmonitor diff.external diff.x.textconv; do git config $key .git/spy; done")
+	gittest.Sh(t, dir, "for key in core.fsmonitor diff.external diff.x.textconv hook.a=b.command; do git config $key .git/spy; done")
+	// git has hooks in its configuration from 2.54.
+	gittest.Sh(t, dir, "for event in pre-commit post-index-change reference-transaction; do git config --add hook.a=b.event $event; done")
 	for _, args := range [][]string{{"status"}, {"diff"}, {"commit", "-am", "b"}, {"show"}} {
 		_, err := git.Run(t.Context(), dir, args...)
 		require.NoError(t, err)

@@ -95,14 +95,18 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
+	args, err := c.arguments(limited)
+	if err != nil {
+		return "", err
+	}
 	stdout, stderr := head{limit: c.Limit}, Tail{Limit: 8 << 10}
-	cmd := proc.Command(limited, "git", c.arguments()...)
+	cmd := proc.Command(limited, "git", args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, &stdout, &stderr
 	cmd.Env = slices.Concat(Environ(), unattended, c.Env)
 	if c.Stdin != "" {
 		cmd.Stdin = strings.NewReader(c.Stdin)
 	}
-	err := cmd.Run()
+	err = cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil:
@@ -119,12 +123,11 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	return "", fault.New(fault.NeedsUser, "git could not be started: %v. Check that `git version` works in a terminal.", err)
 }
 
-func (c Command) arguments() []string {
+func (c Command) arguments(ctx context.Context) (args []string, err error) {
 	config := []string{"gc.auto=0", "maintenance.auto=false", "color.ui=false", "core.quotePath=false", "core.fsmonitor=", "submodule.recurse=false"}
 	if !c.Hooks {
-		config = append(config, "core.hooksPath="+os.DevNull)
+		args, err = hooksOff(ctx, c.Dir)
 	}
-	var args []string
 	for _, setting := range append(config, c.Config...) {
 		args = append(args, "-c", setting)
 	}
@@ -132,12 +135,12 @@ func (c Command) arguments() []string {
 	if slices.Contains([]string{"diff", "log", "show"}, c.Args[0]) {
 		args = append(args, "--no-ext-diff", "--no-textconv", "--no-color")
 	}
-	return append(args, c.Args[1:]...)
+	return append(args, c.Args[1:]...), err
 }
 
 var unattended = []string{
 	"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never", "GIT_EDITOR=:",
-	"GIT_OPTIONAL_LOCKS=0",
+	"GIT_OPTIONAL_LOCKS=0", offVariable + "=false",
 	// Failures are told apart by git's English words.
 	"LANGUAGE=en", "LC_MESSAGES=C",
 }
