@@ -120,7 +120,7 @@ func newAsk(w child.Workspace, a action, mode agent.Mode) agent.Ask {
 func (p *process) put(ask agent.Ask) *openAsk {
 	open := &openAsk{Ask: ask, id: rand.Text(), answered: make(chan agent.Decision, 1)}
 	p.asks[open.id] = open
-	p.emit(agent.Asked{RequestID: open.id, Ask: ask})
+	p.emit(agent.Asked{RequestID: open.id, Ask: child.HiddenAsk(ask, p.redact)})
 	return open
 }
 

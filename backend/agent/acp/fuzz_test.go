@@ -117,12 +117,16 @@ func TestACredentialInACallIsHidden(t *testing.T) {
 	p.turn.working = true
 	p.takeUpdate([]byte(`{"method":"session/update","params":{"sessionId":"s","update":{"sessionUpdate":"tool_call",
 		"toolCallId":"a","title":"t","kind":"execute","status":"in_progress","rawInput":{"command":"login made-up-token"}}}}`))
+	p.put(agent.Ask{Call: agent.Call{Target: "push made-up-token"}})
 	p.outbox.Close()
 	var targets []string
 	p.outbox.Drain(func(event agent.Event) {
-		if called, ok := event.(agent.Called); ok {
-			targets = append(targets, called.Call.Target)
+		switch e := event.(type) {
+		case agent.Called:
+			targets = append(targets, e.Call.Target)
+		case agent.Asked:
+			targets = append(targets, e.Ask.Call.Target)
 		}
 	})
-	require.Equal(t, []string{"login [hidden]"}, targets)
+	require.Equal(t, []string{"login [hidden]", "push [hidden]"}, targets)
 }

@@ -57,7 +57,7 @@ func Crash(program string, err error, stderr string) *agent.Failure {
 	return &agent.Failure{Cause: agent.CauseOther, Message: fmt.Sprintf("%s ended unexpectedly (%s).%s", program, how, stderr)}
 }
 
-// Hidden is a call for the transcript, without credentials. That of an ask stays whole, since the user allows exactly it.
+// Hidden is a call for the transcript, without credentials.
 func Hidden(call agent.Call, redact func(string) string) agent.Call {
 	call.Target, call.Description, call.Input = redact(call.Target), redact(call.Description), redact(call.Input)
 	call.Edits = slices.Clone(call.Edits)
@@ -65,6 +65,24 @@ func Hidden(call agent.Call, redact func(string) string) agent.Call {
 		call.Edits[i] = agent.Edit{Old: redact(edit.Old), New: redact(edit.New)}
 	}
 	return call
+}
+
+// HiddenAsk is an ask to store and show, without credentials. Its fingerprint is still that of the whole call.
+// It offers no rules if one would hold a credential.
+func HiddenAsk(ask agent.Ask, redact func(string) string) agent.Ask {
+	ask.Call, ask.Reason, ask.Plan = Hidden(ask.Call, redact), redact(ask.Reason), redact(ask.Plan)
+	if slices.ContainsFunc(ask.Rules, func(rule string) bool { return redact(rule) != rule }) {
+		ask.Rules = []string{}
+	}
+	ask.Questions = slices.Clone(ask.Questions)
+	for i, q := range ask.Questions {
+		q.Text, q.Header, q.Options = redact(q.Text), redact(q.Header), slices.Clone(q.Options)
+		for j, option := range q.Options {
+			q.Options[j] = agent.Option{Label: redact(option.Label), Description: redact(option.Description)}
+		}
+		ask.Questions[i] = q
+	}
+	return ask
 }
 
 // Fingerprint is an agent.Ask's.

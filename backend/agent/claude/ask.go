@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"switchboard/backend/agent/child"
-
 	"switchboard/backend/agent"
+	"switchboard/backend/agent/child"
 	"switchboard/backend/fault"
 	"switchboard/backend/rule"
 )
@@ -41,9 +40,8 @@ func (p *process) requested(id string, r request) {
 		_ = p.conn.respond(id, p.beforeCall(hook.Tool, hook.Input))
 	case "can_use_tool":
 		ask := newAsk(p.workspace, r, p.folders[r.CallID])
-		ask.Reason = p.conn.redact(ask.Reason)
 		p.asks[id] = openAsk{ask, r.Input}
-		p.emit(agent.Asked{RequestID: id, Ask: ask})
+		p.emit(agent.Asked{RequestID: id, Ask: child.HiddenAsk(ask, p.conn.redact)})
 	default:
 		_ = p.conn.decline(id)
 	}

@@ -120,3 +120,21 @@ func TestACredentialInACallIsHidden(t *testing.T) {
 	require.Contains(t, told, "login [hidden]")
 	require.NotContains(t, told, "made-up-token")
 }
+
+func TestACredentialInAnAskIsHiddenAndTheCallRunsAsItWas(t *testing.T) {
+	const asks = `{"type":"control_request","request_id":"%s","request":{"subtype":"can_use_tool","tool_name":"%[1]s","input":%s,"permission_suggestions":[
+		{"type":"addRules","behavior":"allow","rules":[{"toolName":"Bash","ruleContent":"login made-up-token"}]}]}}`
+	p := unstarted("GH_TOKEN=made-up-token")
+	events := heard(t, p,
+		fmt.Sprintf(asks, "Bash", `{"command":"login made-up-token"}`),
+		fmt.Sprintf(asks, planTool, `{"plan":"Use made-up-token"}`),
+		fmt.Sprintf(asks, questionTool, `{"questions":[{"question":"Is it made-up-token?","header":"made-up-token","options":[{"label":"made-up-token","description":"made-up-token"}]}]}`))
+	require.Len(t, events, 3)
+	require.Contains(t, fmt.Sprint(events), "login [hidden]")
+	require.NotContains(t, fmt.Sprint(events), "made-up-token")
+	require.NotContains(t, fmt.Sprint(events), "Bash(login")
+
+	response, err := p.asks[questionTool].response(agent.Decision{Allow: true, Answers: []string{"Yes"}})
+	require.NoError(t, err)
+	require.Contains(t, fmt.Sprint(response), "Is it made-up-token?:Yes")
+}
