@@ -106,7 +106,8 @@ func CheckCode(program string, args []string) error {
 func checkScript(interpreter string, args []string) error {
 	isCode := true
 	for _, arg := range args {
-		if isCode && hasValue(arg) {
+		option, _, _ := strings.Cut(arg, "=")
+		if (isCode || codeOption().MatchString(option)) && hasValue(arg) {
 			return fault.Field("args", `%s would run %s as code. Pass the value in a variable or as a later argument, and write "$NAME" or "$1" in the script.`,
 				interpreter, prompt.Line(placeholder.Refs(arg)[0].Written, 80))
 		}

@@ -45,6 +45,7 @@ func TestWhatCannotWorkOrCouldBeSteeredIsRefused(t *testing.T) {
 		{run("ls", "--"+title), "args", "name the option"},
 		{run("/bin/sh", "-c", "echo "+title), "args", "as code"},
 		{run("env", "A=1", "bash", "-o", "pipefail", "-ec", title), "args", "as code"},
+		{run("node", "--require", "dotenv/config", "--eval="+title), "args", "as code"},
 		{run("python3.12", title), "args", "as code"},
 		{Step{Kind: Command, Command: "sh", Stdin: "echo " + title}, "stdin", "as code"},
 		{Step{Kind: Command, Command: "/bin/bash", Args: []string{"-es", "--", "one"}, Stdin: title}, "stdin", "as code"},
