@@ -237,7 +237,9 @@ func (w *week) runWorkflow(t *simTrigger) {
 // touchCard leaves a second between two changes of a card, the engine's too, since GitHub's times tell no finer.
 func (w *week) touchCard(t *simTrigger) {
 	r := t.repo
-	open := slices.DeleteFunc(slices.Clone(r.cards), func(c *simCard) bool { return c.closed || c.touchedAt.Equal(w.truth.Now()) || r.UpdatedAt(c.number).Equal(w.truth.Now()) })
+	open := slices.DeleteFunc(slices.Clone(r.cards), func(c *simCard) bool {
+		return c.closed || c.touchedAt.Equal(w.truth.Now()) || r.UpdatedAt(c.number).Equal(w.truth.Now())
+	})
 	// Two triggers that keep state labels would share them.
 	open = slices.DeleteFunc(open, func(c *simCard) bool {
 		return t.Writes.StateLabels && slices.ContainsFunc(c.happenings, func(h *happening) bool { return h.trigger != t && h.trigger.Writes.StateLabels })

@@ -29,7 +29,7 @@ func (e errand) timed() bool { return e.until == "" && e.cue == "" }
 var errandLine = regexp.MustCompile(`^(?:! (\w+)|(~ )?(?:(\w+) = )?(\w+\.\w+) (.+?)(?: \| (.+)| until (.+))?)$`)
 
 func errands() (all []errand, err error) {
-	for _, text := range strings.Split(errandsText, "\n") {
+	for text := range strings.SplitSeq(errandsText, "\n") {
 		switch m := errandLine.FindStringSubmatch(text); {
 		case m != nil:
 			all = append(all, errand{listing{name: m[4], input: m[5], command: m[6]}, m[3], m[2] != "", m[7], m[1]})
