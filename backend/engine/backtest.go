@@ -46,6 +46,7 @@ type AskBacktest struct {
 
 // rehearsal is a Tested as it was found and checked.
 type rehearsal struct {
+	id      string
 	draft   trigger.Draft
 	project project.Project
 	since   time.Time
@@ -61,6 +62,7 @@ func (e *Engine) tested(in Tested) (s rehearsal, err error) {
 	switch {
 	case in.ID != "":
 		if t, err = e.store.Trigger(in.ID); err == nil {
+			s.id = t.ID
 			s.project, err = e.store.ProjectOf(t)
 		}
 	case in.Draft == nil:
@@ -79,7 +81,7 @@ func (e *Engine) tested(in Tested) (s rehearsal, err error) {
 
 // lookBack lets read at a rehearsal's history. With a step it may end in errStepOver.
 func (e *Engine) lookBack(ctx context.Context, s rehearsal, step int, read func(source.Retrospect) error) (err error) {
-	back := e.watcher.Retrospect(s.project.Source(), s.draft, s.since)
+	back := e.watcher.Retrospect(s.project.Source(), s.id, s.draft, s.since)
 	if !s.draft.Filter.Kind.OnGitHub() {
 		return read(back)
 	}

@@ -214,3 +214,20 @@ func TestATrialOnAForkGetsNothingOfOursEvenWhenItIsRestored(t *testing.T) {
 	require.DirExists(t, path)
 	require.NoFileExists(t, filepath.Join(path, "secret.env"))
 }
+
+func TestACommentForAPausedTriggerStartsNoneWithAShorterName(t *testing.T) {
+	w := newWorld(t)
+	card := w.Repo.OpenIssue(fakegithub.Issue{Title: "Card"})
+	short, long := w.onComment("review", makingJobs), w.onComment("review docs", makingJobs)
+	do(w, api.PauseTrigger, engine.Ref{ID: long.ID})
+	w.clock.sleep(2 * time.Second)
+	w.Repo.Comment(card, fakegithub.Maintainer, "/claude review docs")
+	require.Zero(t, w.check(short))
+	require.Empty(t, w.backtest(engine.Tested{ID: short.ID}).Events)
+	require.Contains(t, do(w, api.Why, engine.AskWhy{ID: short.ID, What: "1"}).Answer, "a longer name")
+
+	renamed := long.Draft
+	renamed.Name = "review"
+	do(w, api.DeleteTrigger, engine.Ref{ID: short.ID})
+	require.Len(t, w.backtest(engine.Tested{ID: long.ID, Draft: &renamed}).Events, 1, "a trigger's old name takes nothing from its new one")
+}

@@ -63,7 +63,7 @@ func (e *Engine) Why(ctx context.Context, in AskWhy) (why Why, err error) {
 		return why, err
 	}
 	var told source.Explained
-	err = e.lookBack(ctx, rehearsal{draft: t.Draft, project: p, since: time.Unix(0, 0)}, 0, func(back source.Retrospect) (err error) {
+	err = e.lookBack(ctx, rehearsal{id: t.ID, draft: t.Draft, project: p, since: time.Unix(0, 0)}, 0, func(back source.Retrospect) (err error) {
 		told, err = explainer.Explain(github.Urgent(ctx), back, number)
 		return err
 	})

@@ -80,6 +80,8 @@ type Look struct {
 	Known func(triggerID, key string) bool
 	// Own lists the edits that this computer has made to a subject, which are never events. It may be nil.
 	Own func(subject string) ([]github.Edit, error)
+	// Names lists the names of the repository's comment triggers, paused ones too. It may be nil.
+	Names func() ([]string, error)
 }
 
 // Watch is one trigger's interest in a list.

@@ -73,6 +73,13 @@ func (q Queries) Watchers(key PollKey) ([]trigger.Trigger, error) {
 		Where("host = ? AND repo = ? AND kind = ?", key.Host, key.Repo, key.Kind))
 }
 
+// CommentNames lists the names of a repository's comment triggers, paused ones too, but for the trigger with one id.
+func (q Queries) CommentNames(repo source.Repo, except string) (names []string, err error) {
+	err = q.db.Table("triggers").Where("deleted_at = 0 AND id <> ? AND filter ->> 'kind' = ?", except, source.KindComment).
+		Where("project_id IN (SELECT id FROM projects WHERE host = ? AND repo = ?)", repo.Host, repo.Name).Pluck("name", &names).Error
+	return names, err
+}
+
 // AllTriggers lists every trigger, oldest first.
 func (q Queries) AllTriggers() ([]trigger.Trigger, error) {
 	return all[trigger.Trigger](q.triggers().Where("deleted_at = 0").Order("seq"))

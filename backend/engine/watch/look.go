@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"switchboard/backend/engine/dispatch"
@@ -185,6 +186,7 @@ func (w *Watcher) read(ctx context.Context, key store.PollKey, triggers []trigge
 		return source.Found{}, nil, err
 	}
 	look := source.Look{Repo: source.Repo{Host: key.Host, Name: key.Repo}, State: saved.State, Now: w.now(), Known: w.known, Own: w.own}
+	look.Names = w.names(look.Repo, "")
 	for _, t := range triggers {
 		watch := source.Watch{TriggerID: t.ID, Filter: t.Filter, Baseline: t.BaselineAt.Time()}
 		if t.Writes.StateLabels {
@@ -246,6 +248,10 @@ func (w *Watcher) own(subject string) ([]github.Edit, error) {
 	}
 	byTools, err := w.Store.CardEdits(subject)
 	return append(trigger.OwnEdits(claims), byTools...), err
+}
+
+func (w *Watcher) names(repo source.Repo, except string) func() ([]string, error) {
+	return sync.OnceValues(func() ([]string, error) { return w.Store.CommentNames(repo, except) })
 }
 
 // receive stores what was found for a trigger, unless the trigger has changed since the look began. Each

@@ -75,7 +75,6 @@ func (c comment) Stamp() (int64, time.Time) { return c.ID, c.CreatedAt }
 type reading struct {
 	*repolist.Reading
 	cards  issues.Cards
-	names  []string
 	events map[string][]source.Event
 }
 
@@ -92,13 +91,23 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 		st = state{Position: st.Position}
 	}
 	r := &reading{Reading: opened, cards: issues.NewCards(opened.Client, look.Repo.Host, st.Repo), events: map[string][]source.Event{}}
-	for _, watch := range look.Watches {
-		r.names = append(r.names, watch.Filter.Comment.Name)
-	}
 	if err := repolist.Follow(ctx, opened, &st.Cursor, first, func(c comment, fresh bool) error { return r.judge(ctx, c, fresh) }); err != nil {
 		return source.Found{}, err
 	}
 	return r.Close(&st, r.events)
+}
+
+// meant returns the names that a comment calls. A paused trigger's counts, or a shorter one would take its comments.
+func meant(look source.Look, c comment) (calls map[string]bool, err error) {
+	var names []string
+	if look.Names != nil {
+		names, err = look.Names()
+	}
+	names = slices.Clone(names)
+	for _, watch := range look.Watches {
+		names = append(names, watch.Filter.Comment.Name)
+	}
+	return called(c.Body, names), err
 }
 
 func (r *reading) judge(ctx context.Context, c comment, fresh bool) error {
@@ -107,7 +116,10 @@ func (r *reading) judge(ctx context.Context, c comment, fresh bool) error {
 	if len(watches) == 0 || c.UpdatedAt.After(c.CreatedAt) {
 		return nil
 	}
-	names := called(c.Body, r.names)
+	names, err := meant(r.Look, c)
+	if err != nil {
+		return err
+	}
 	watches = slices.DeleteFunc(watches, func(w source.Watch) bool { return !names[w.Filter.Comment.Name] })
 	number, _ := strconv.Atoi(path.Base(c.IssueURL))
 	if len(watches) == 0 || number == 0 {

@@ -18,7 +18,7 @@ import (
 
 // rejudge returns the event of a comment, if it has one.
 func rejudge(ctx context.Context, replay *issues.Replay, watch source.Watch, c comment) ([]source.Event, error) {
-	r := &reading{Reading: replay.Reading, cards: replay.Cards, names: []string{watch.Filter.Comment.Name}, events: map[string][]source.Event{}}
+	r := &reading{Reading: replay.Reading, cards: replay.Cards, events: map[string][]source.Event{}}
 	err := r.judge(ctx, c, true)
 	return r.events[watch.TriggerID], err
 }
@@ -48,7 +48,11 @@ func (s *Source) Past(ctx context.Context, back source.Retrospect) (source.Past,
 	past.Notes = []string{"Cards are taken as they are now, and a comment that has since been edited or deleted does not count."}
 	for _, c := range comments {
 		number, _ := strconv.Atoi(path.Base(c.IssueURL))
-		if name := watch.Filter.Comment.Name; c.CreatedAt.Before(past.From) || !called(c.Body, []string{name})[name] || !back.Wants(replay.Cards.Subject(number)) {
+		names, err := meant(back.Look, c)
+		if err != nil {
+			return past, err
+		}
+		if c.CreatedAt.Before(past.From) || !names[watch.Filter.Comment.Name] || !back.Wants(replay.Cards.Subject(number)) {
 			continue
 		}
 		events, err := github.LookUp(ctx, back.Visit, fmt.Sprint("comment/", c.ID, c.UpdatedAt, scope(watch.Filter)), func(ctx context.Context) ([]source.Event, error) {
@@ -95,10 +99,16 @@ func (s *Source) Explain(ctx context.Context, back source.Retrospect, number int
 	if err != nil {
 		return told, err
 	}
+	names, err := meant(back.Look, last)
+	if err != nil {
+		return told, err
+	}
 	events, err := rejudge(ctx, replay, watch, last)
 	switch {
 	case len(events) > 0:
 		told.Event, told.Mismatch = &events[0], ""
+	case !names[name]:
+		told.Mismatch = "the comment calls a trigger with a longer name"
 	case !strings.EqualFold(last.Author.Login, me):
 		told.Mismatch = fmt.Sprintf("the comment is by @%s, and only your own count", repolist.Line(cmp.Or(last.Author.Login, "ghost")))
 	case last.UpdatedAt.After(last.CreatedAt):
