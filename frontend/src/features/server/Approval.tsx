@@ -12,7 +12,9 @@ export function Approval({ server, onClose }: { server: ServerDetail; onClose: (
     target,
     dir && `in the folder ${dir}`,
     clientId && `as the OAuth client ${clientId}`,
-    ...[...env, ...headers].map((v) => `${v.name}: ${v.secret ? "(a secret that you keep on this computer)" : JSON.stringify(v.value)}`),
+    ...[...env, ...headers].map(
+      (v) => `${v.name}: ${v.secret ? "(a secret that you keep on this computer)" : JSON.stringify(v.value)}`,
+    ),
   ];
   return (
     <Confirm

@@ -1,62 +1,66 @@
 import { Square, SquareCheck } from "lucide-react";
-import { Component, memo, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+import { createElement, Fragment, memo, type ReactNode } from "react";
 import { ExternalLink } from "../ExternalLink";
 import { LongText } from "../text/LongText";
-import { blocks, parsable } from "./blocks";
+import { blocks } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
+import { type Piece, parse } from "./parse";
 import "./markdown.css";
 
-const plugins = [remarkGfm];
 const mostParsed = 200_000;
 const mostBlocks = 1000;
+const link = "text-violet underline underline-offset-2";
 
-const components: Components = {
-  a: ({ href, children }) => (
-    <ExternalLink href={href} className="text-violet underline underline-offset-2">
-      {children}
-    </ExternalLink>
-  ),
-  // Fetching an image would tell its host what the agent has read, so it is only a link.
-  img: ({ src, alt }) => (
-    <ExternalLink href={src} className="text-violet underline underline-offset-2">
-      Image{alt && `: ${alt}`}
-    </ExternalLink>
-  ),
-  input: ({ checked }) => {
-    const Box = checked ? SquareCheck : Square;
-    return (
-      <Box size={13} role="img" aria-label={checked ? "Done" : "To do"} className="-mt-0.5 mr-0.5 inline text-muted" />
-    );
-  },
-  pre: ({ node }) => {
-    const code = node?.children[0];
-    if (code?.type !== "element") return null;
-    const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
-    const language = String(code.properties.className ?? "").replace("language-", "");
-    return <CodeBlock language={language} code={text.replace(/\n$/, "")} />;
-  },
-};
+function TaskBox({ done }: { done: boolean }) {
+  const Box = done ? SquareCheck : Square;
+  return <Box size={13} role="img" aria-label={done ? "Done" : "To do"} className="-mt-0.5 mr-0.5 inline text-muted" />;
+}
 
-/** Shows the source of Markdown that is nested too deeply to draw. */
-class OrSource extends Component<{ source: string; children: ReactNode }, { failed: boolean }> {
-  state = { failed: false };
-  static getDerivedStateFromError = () => ({ failed: true });
-  render() {
-    return this.state.failed ? <LongText label="Text" text={this.props.source} /> : this.props.children;
+function draw({ token, inside, done }: Piece, key: number): ReactNode {
+  const { type, tag, content } = token;
+  const attribute = (name: string) => token.attrGet(name)?.toString();
+  const children = inside.map(draw);
+  switch (type) {
+    case "text":
+      return content;
+    case "softbreak":
+      return "\n";
+    case "code_inline":
+      return <code key={key}>{content}</code>;
+    case "fence":
+    case "code_block":
+      return <CodeBlock key={key} language={token.info.match(/\S+/)?.[0] ?? ""} code={content.replace(/\n$/, "")} />;
+    case "link_open":
+      return (
+        <ExternalLink key={key} href={attribute("href")} className={link}>
+          {children}
+        </ExternalLink>
+      );
+    // Fetching an image would tell its host what the agent has read, so it is only a link.
+    case "image":
+      return (
+        <ExternalLink key={key} href={attribute("src")} className={link}>
+          Image{content && `: ${content}`}
+        </ExternalLink>
+      );
+    case "th_open":
+    case "td_open":
+      return createElement(tag, { key, align: attribute("style")?.replace("text-align:", "") }, children);
   }
+  if (done !== undefined)
+    return (
+      <li key={key} className="task-list-item">
+        <TaskBox done={done} />
+        {children}
+      </li>
+    );
+  // The paragraphs of a tight list are hidden.
+  if (token.hidden) return <Fragment key={key}>{children}</Fragment>;
+  return createElement(tag, { key, start: attribute("start") }, token.nesting > 0 ? children : undefined);
 }
 
 const Block = memo(function Block({ source }: { source: string }) {
-  if (!parsable(source)) return <LongText label="Text" text={source} />;
-  return (
-    <OrSource source={source}>
-      <ReactMarkdown remarkPlugins={plugins} components={components}>
-        {source}
-      </ReactMarkdown>
-    </OrSource>
-  );
+  return parse(source)?.map(draw) ?? <LongText label="Text" text={source} />;
 });
 
 /** Other people's Markdown. HTML in it stays text, it loads nothing, and its links open outside the app. */

@@ -1,14 +1,9 @@
 import fc from "fast-check";
-import { createElement } from "react";
-import { renderToStaticMarkup } from "react-dom/server";
-import ReactMarkdown from "react-markdown";
-import remarkGfm from "remark-gfm";
+import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { blocks, parsable } from "./blocks";
+import { blocks } from "./blocks";
 
-function html(markdown: string): string {
-  return renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, markdown));
-}
+const html = (markdown: string) => MarkdownIt().render(markdown);
 
 test("blocks read the same apart as together", () => {
   const part = fc.constantFrom(
@@ -28,18 +23,11 @@ test("blocks read the same apart as together", () => {
   fc.assert(
     fc.property(fc.array(part, { maxLength: 6 }), (parts) => {
       const markdown = parts.join("\n\n");
-      expect(blocks(markdown).map(html).filter(Boolean).join("\n")).toBe(html(markdown));
+      expect(blocks(markdown).map(html).join("")).toBe(html(markdown));
     }),
   );
 });
 
 test("finished blocks stay the same while the text grows", () => {
   expect(blocks("one\n\ntwo\n\n```\nthr\n\nee")).toEqual(["one\n\n", "two\n\n", "```\nthr\n\nee"]);
-});
-
-test("a block that would be slow to parse is told from code, which never is", () => {
-  const slow = ["[*a ".repeat(5000), `${"> ".repeat(100)}deep`, "- a\n".repeat(7000)];
-  expect(slow.map(parsable)).toEqual([false, false, false]);
-  expect(slow.map((text) => parsable(`\`\`\`\n${text}\n\`\`\`\n`))).toEqual([true, true, true]);
-  expect(slow.map((text) => parsable(`\`\`\`\ncode\n\`\`\`\n${text}`))).toEqual([false, false, false]);
 });
