@@ -86,6 +86,7 @@ func Run(pages fs.FS, icon []byte) error {
 	if err := prepareToolkit(); err != nil {
 		return err
 	}
+	proc.CollectEarly()
 
 	only, failure := a.claimFolder()
 	if errors.Is(failure, errRaised) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"switchboard/backend/fault"
 	"switchboard/backend/home"
 	"switchboard/backend/principal"
+	"switchboard/backend/proc"
 	"switchboard/backend/transport/host"
 	"switchboard/frontend"
 )
@@ -37,10 +37,7 @@ func serve() *cobra.Command {
 		}
 		ctx, stop := signal.NotifyContext(c.ctx, signals...)
 		defer stop()
-		// The heap is a few megabytes, so collecting it sooner costs little.
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(50)
-		}
+		proc.CollectEarly()
 		dir, err := home.Find()
 		if err != nil {
 			return err
