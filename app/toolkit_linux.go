@@ -30,8 +30,9 @@ var webKitDefaults = map[string]string{
 	"JSC_useBaselineJIT": "0",
 	"JSC_useDFGJIT":      "0",
 	// A conversation that was left is collected late otherwise, which comes to 40 MB after twenty.
-	"JSC_forceMiniVMMode":        "1",
-	"JSC_miniVMHeapGrowthFactor": "1.1",
+	"JSC_forceMiniVMMode": "1",
+	// This is how many bytes are allocated between two collections, and no limit on the heap.
+	"JSC_gcMaxHeapSize": "2000000",
 }
 
 // prepareToolkit must run before any other goroutine starts.
