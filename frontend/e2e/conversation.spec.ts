@@ -139,7 +139,7 @@ test("hostile Markdown loads nothing, runs nothing and leaves the page where it 
 
   await expect(view.conversation.getByText("<script>document.title = 'ran'</script>")).toBeVisible();
   await expect(view.conversation.locator("img, script, iframe, meta, b")).toHaveCount(0);
-  await expect(view.conversation.getByRole("link")).toHaveText(["Image: tracker", "web", "mail"]);
+  await expect(view.conversation.getByRole("link")).toHaveText([bait, bait, bait, "Image: tracker", "web", "mail"]);
   for (const name of ["script", "file", "route", "relative"])
     await view.conversation.getByText(name, { exact: true }).click();
   await view.conversation.getByRole("link", { name: "web" }).click();

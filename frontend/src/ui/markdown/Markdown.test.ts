@@ -22,6 +22,7 @@ test.each([
   ["- [x] a\n- [ ] b\n- `[ ] c`", "<ul><li>(Done) a</li><li>(To do) b</li><li><code>[ ] c</code></li></ul>"],
   ["|a|\n|-:|", '<table><thead><tr><th align="right">a</th></tr></thead></table>'],
   ["README.md, https://example.com/a.", '<p>README.md, <a href="https://example.com/a">https://example.com/a</a>.</p>'],
+  ["<http://xn--80a.com/%41>", '<p><a href="http://xn--80a.com/%41">http://xn--80a.com/%41</a></p>'],
   ["[a](javascript:b) <b>c</b>", "<p><span>a</span> &lt;b&gt;c&lt;/b&gt;</p>"],
   ["![a](https://example.com/b.png)", '<p><a href="https://example.com/b.png">Image: a</a></p>'],
 ])("%j is drawn", (text, drawn) => {

@@ -15,6 +15,8 @@ const deepest = 40;
 const parser = MarkdownIt({ linkify: true, maxNesting: deepest + 8 });
 // README.md is a file, and git@github.com no mailbox.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+// Decoded, an address could pass for another.
+parser.normalizeLinkText = (address) => address;
 // ExternalLink decides which addresses open.
 parser.validateLink = () => true;
 
