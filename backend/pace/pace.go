@@ -32,7 +32,8 @@ const (
 	// fewestLooksPerMinute keeps a hundred polls within longest, whatever else is being asked.
 	fewestLooksPerMinute = 100
 	// A fleet that would wait longer than latest may have mostLooksPerMinute, which is enough for two hundred polls.
-	latest, mostLooksPerMinute = 70 * time.Second, 172
+	// An account has one look at a time, so a look can be some seconds later than that.
+	latest, mostLooksPerMinute = 68 * time.Second, 177
 )
 
 // Poll is one list's wish.

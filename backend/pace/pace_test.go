@@ -59,11 +59,11 @@ func TestAnyFleetFitsAndNoPollStarves(t *testing.T) {
 		polls := rapid.SliceOfN(anyPoll, size, size).Draw(t, "polls")
 		polls = append(polls, make([]pace.Poll, rapid.IntRange(0, 100).Draw(t, "plain"))...)
 		intervals := pace.Intervals(now, polls, anyUse.Draw(t, "budget"))
-		require.LessOrEqual(t, perMinute(intervals), min(max(131, float64(len(polls))*61/70), 173))
+		require.LessOrEqual(t, perMinute(intervals), min(max(131, float64(len(polls))*61/68), 178))
 		for i, poll := range polls {
 			require.GreaterOrEqual(t, intervals[i], max(wish(poll), poll.MinInterval))
 			if len(polls) <= 200 {
-				require.LessOrEqual(t, intervals[i], max(wish(poll), 70*time.Second))
+				require.LessOrEqual(t, intervals[i], max(wish(poll), 68*time.Second))
 			}
 			if len(polls) <= 100 {
 				require.LessOrEqual(t, intervals[i], max(wish(poll), 61*time.Second))
