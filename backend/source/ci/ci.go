@@ -67,8 +67,8 @@ type unfinished struct {
 type reading struct {
 	*repolist.Reading
 	state *state
-	// read holds the runs that this look has judged. The first copy of a run is the freshest.
-	read           map[int64]bool
+	// read has the time as of which this look has judged each run. A later version counts, since any page may be stale.
+	read           map[int64]time.Time
 	failed, passed []run
 	// me is gh's login, if a watch needs it.
 	me string
@@ -93,7 +93,7 @@ func (s *Source) Look(ctx context.Context, look source.Look) (source.Found, erro
 	if st.Unfinished == nil {
 		st.Unfinished = map[int64]unfinished{}
 	}
-	r := &reading{Reading: opened, state: &st, read: map[int64]bool{}}
+	r := &reading{Reading: opened, state: &st, read: map[int64]time.Time{}}
 	if slices.ContainsFunc(look.Watches, func(w source.Watch) bool { return w.Filter.CI.Mine }) {
 		if r.me, err = r.Client.Viewer(ctx); err != nil {
 			return source.Found{}, err
@@ -182,7 +182,7 @@ func (r *reading) catchUp(ctx context.Context, first runPage) error {
 func (r *reading) followAstray(ctx context.Context) error {
 	for _, id := range slices.Sorted(maps.Keys(r.state.Unfinished)) {
 		last := r.state.Unfinished[id]
-		if !last.Astray || r.read[id] || !r.Sweep && !last.Until.After(r.First.Asked) {
+		if _, read := r.read[id]; !last.Astray || read || !r.Sweep && !last.Until.After(r.First.Asked) {
 			continue
 		}
 		var current run
@@ -195,7 +195,7 @@ func (r *reading) followAstray(ctx context.Context) error {
 		case !answer.NotModified:
 			r.judge(current, unfinished{Astray: true, ETag: answer.ETag})
 		}
-		r.read[id] = true
+		r.read[id] = cmp.Or(r.read[id], r.First.Asked)
 	}
 	return nil
 }
@@ -222,10 +222,13 @@ func (r *reading) sweep(ctx context.Context) error {
 
 // judge notes a run's failure, or follows it from the given place if it is unfinished.
 func (r *reading) judge(run run, place unfinished) {
-	if r.read[run.ID] {
-		return
+	if at, read := r.read[run.ID]; read {
+		if !run.UpdatedAt.After(at) {
+			return
+		}
+		r.passed, r.failed = without(r.passed, run.ID), without(r.failed, run.ID)
 	}
-	r.read[run.ID] = true
+	r.read[run.ID] = run.UpdatedAt
 	delete(r.state.Unfinished, run.ID)
 	switch {
 	case run.finished() && run.Conclusion == success:
@@ -239,6 +242,10 @@ func (r *reading) judge(run run, place unfinished) {
 	case failed(run.Conclusion, true):
 		r.failed = append(r.failed, run)
 	}
+}
+
+func without(runs []run, id int64) []run {
+	return slices.DeleteFunc(runs, func(other run) bool { return other.ID == id })
 }
 
 func (r *reading) branch(watch source.Watch) string {

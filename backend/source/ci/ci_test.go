@@ -231,6 +231,23 @@ func TestANewDefaultBranchIsFollowedWithoutItsPast(t *testing.T) {
 	require.Equal(t, "next", p.Found.DefaultBranch)
 }
 
+func TestAStalePageHidesNothingFromTheSweep(t *testing.T) {
+	p := watching(t)
+	p.Source = ci.New(p.StalePages())
+	bury := func() []string {
+		fillers(p, 31)
+		p.Clock.Advance(2 * looks.SweepWait)
+		return p.Look()
+	}
+	id := p.Repo.StartRun(fakegithub.Run{})
+	p.Repo.FinishRun(id, "success", "")
+	require.Empty(t, bury())
+	p.Repo.Rerun(id)
+	p.Repo.FinishRun(id, "failure", "boom")
+	require.Len(t, bury(), 1)
+	require.Empty(t, p.Found.Passed)
+}
+
 func TestRecheck(t *testing.T) {
 	p := watching(t)
 	id := p.Repo.FailRun(fakegithub.Run{}, "")

@@ -52,7 +52,7 @@ type reading struct {
 	state *state
 	// rules are by trigger.
 	rules map[string]rule
-	// issues are by number. The first copy of an issue is the freshest.
+	// issues are by number. Of two copies the later version is kept, since any page may be stale.
 	issues    map[int]issue
 	histories map[int]github.History
 	trust     trust
@@ -171,7 +171,7 @@ func (r *reading) catchUp(ctx context.Context, first []issue) error {
 
 func (r *reading) take(page []issue) bool {
 	for _, listed := range page {
-		if _, taken := r.issues[listed.Number]; !taken && listed.PullRequest == nil {
+		if had, taken := r.issues[listed.Number]; listed.PullRequest == nil && (!taken || listed.UpdatedAt.After(had.UpdatedAt)) {
 			r.issues[listed.Number] = listed
 		}
 	}

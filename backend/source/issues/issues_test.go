@@ -232,6 +232,22 @@ func TestABurstLongerThanAPageIsReadWithoutASweep(t *testing.T) {
 	require.NotContains(t, p.Sent(), "304 api")
 }
 
+func TestAStalePageHidesNothingFromTheSweep(t *testing.T) {
+	p := watching(t)
+	p.Source = issues.New(p.StalePages())
+	bury := func() []string {
+		for range 31 {
+			open(p, "Filler")
+		}
+		p.Clock.Advance(2 * looks.SweepWait)
+		return p.Look()
+	}
+	number := open(p, "Twice", "fix")
+	require.Len(t, bury(), 1)
+	relabel(p, number)
+	require.Equal(t, []string{"a: #1 Twice"}, bury())
+}
+
 func TestARenameKeepsKeysAndSubjects(t *testing.T) {
 	p := watching(t)
 	n := open(p, "Moving", "fix")

@@ -74,6 +74,21 @@ func (w *World) Rewriting(edit func(path string, body []byte) []byte) *github.Hu
 	return github.NewHub(github.Options{Clock: w.Clock, Transport: rewriter{w.Server.Transport(), edit}})
 }
 
+// StalePages returns a hub to which every later page of a list is the first such page that it got.
+func (w *World) StalePages() *github.Hub {
+	var kept []byte
+	return w.Rewriting(func(path string, body []byte) []byte {
+		// GitHub's links to later pages name the repository by its id.
+		if !strings.HasPrefix(path, "/repositories/") {
+			return body
+		}
+		if kept == nil {
+			kept = body
+		}
+		return kept
+	})
+}
+
 type rewriter struct {
 	next http.RoundTripper
 	edit func(path string, body []byte) []byte
